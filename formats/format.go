@@ -1,0 +1,74 @@
+// Package formats says what a file format is to crossbranch, and does what all
+// formats share: decompression, decoding, recognition and errors with a place.
+// Each format is a sub-package, and package all lists them.
+package formats
+
+import (
+	"bufio"
+	"io"
+	"iter"
+
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// A Format is one way of storing sentences.
+type Format struct {
+	Name       string
+	Extensions []string // with the dot
+	Binary     bool     // not text, so its bytes are not decoded
+
+	// Recognise reports whether a file that starts with head is in this
+	// format. It is nil if only a name or an extension can tell.
+	Recognise func(head []byte) bool
+
+	// Read yields the sentences of an input, or is nil for a format that is
+	// only written. After an error that Skippable accepts it goes on with the
+	// next sentence; after any other it stops.
+	Read func(*Input) iter.Seq2[*tree.Sentence, error]
+
+	// NewWriter is nil for a format that is only read.
+	NewWriter func(io.Writer, WriteOptions) (Writer, error)
+}
+
+// An Input is an open file as a Format reads it.
+type Input struct {
+	Name string
+
+	// Reader is decompressed and, unless the format is binary, valid UTF-8
+	// with no byte order mark. Line ends are as in the file.
+	Reader *bufio.Reader
+
+	// Random gives a binary format the same bytes in any order. It is nil for
+	// a pipe or a compressed file.
+	Random *io.SectionReader
+
+	ReadOptions
+}
+
+// ReadOptions are a user's choices about input. The zero value recognises
+// format and encoding from the content.
+type ReadOptions struct {
+	From     string // a format's name
+	Encoding string
+	Language string // an ISO 639-1 code, for cutting raw text into words
+
+	// The columns of a table of documents.
+	TextColumn, IDColumn string
+	KeepColumns          []string
+
+	// Notify, if not nil, hears of everything that a reader mends or guesses.
+	Notify func(message string)
+}
+
+// A Writer stores sentences in order. Its output is whole only after Close,
+// which does not close the io.Writer underneath.
+type Writer interface {
+	Write(*tree.Sentence) error
+	Close() error
+}
+
+// WriteOptions are a user's choices about output.
+type WriteOptions struct {
+	Columns  []string          // a table's columns; nil for all
+	Metadata map[string]string // how a table was made
+}

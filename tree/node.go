@@ -1,0 +1,112 @@
+package tree
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+)
+
+// RootLabel is the label of every tree's root, whatever its file calls it.
+const RootLabel = "ROOT"
+
+// A Node is a phrase or, if it has no children, a word. A word's form and tag
+// are in its Sentence.
+type Node struct {
+	Label    string  // a phrase's category
+	Morph    string  // a phrase's morphology, which few treebanks have
+	Function string  // the label of the edge to the parent
+	Position int     // a word's index in Sentence.Words
+	Children []*Node // ordered by their first word
+	Head     bool    // whether this is its parent's head child
+
+	Secondary []Edge
+
+	// Confidence is a phrase's share of the probability of the k best trees,
+	// or 0 if it was not asked for.
+	Confidence float32
+}
+
+// An Edge leads to a further parent of a node.
+type Edge struct {
+	Function string
+	Parent   *Node
+}
+
+// IsWord reports whether n is a leaf.
+func (n *Node) IsWord() bool { return len(n.Children) == 0 }
+
+// First returns the position of n's first word.
+func (n *Node) First() int {
+	for !n.IsWord() {
+		n = n.Children[0]
+	}
+	return n.Position
+}
+
+// HeadChild returns the child marked as head, or nil if there is none.
+func (n *Node) HeadChild() *Node {
+	for _, child := range n.Children {
+		if child.Head {
+			return child
+		}
+	}
+	return nil
+}
+
+// HeadWord follows head children down from n to a word, and returns its
+// position. It takes the first child of a phrase whose head is not marked.
+func (n *Node) HeadWord() int {
+	for !n.IsWord() {
+		n = cmp.Or(n.HeadChild(), n.Children[0])
+	}
+	return n.Position
+}
+
+// Sort orders the children of n and of every phrase below it by first word.
+func (n *Node) Sort() {
+	for _, child := range n.Children {
+		child.Sort()
+	}
+	slices.SortFunc(n.Children, func(a, b *Node) int { return a.First() - b.First() })
+}
+
+// Preorder yields n and every node below it, parents before their children.
+func (n *Node) Preorder() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { n.preorder(yield) }
+}
+
+func (n *Node) preorder(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.Children {
+		if !child.preorder(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// Positions returns the positions of n's words in rising order.
+func (n *Node) Positions() []int {
+	var positions []int
+	for node := range n.Preorder() {
+		if node.IsWord() {
+			positions = append(positions, node.Position)
+		}
+	}
+	slices.Sort(positions)
+	return positions
+}
+
+// FanOut counts the runs of adjacent words in rising positions. It is 1 for a
+// continuous phrase.
+func FanOut(positions []int) int {
+	runs := 0
+	for i, position := range positions {
+		if i == 0 || position != positions[i-1]+1 {
+			runs++
+		}
+	}
+	return runs
+}
