@@ -110,3 +110,57 @@ func FanOut(positions []int) int {
 	}
 	return runs
 }
+
+// Last returns the position of n's last word.
+func (n *Node) Last() int {
+	if n.IsWord() {
+		return n.Position
+	}
+	last := 0
+	for _, child := range n.Children {
+		last = max(last, child.Last())
+	}
+	return last
+}
+
+// Clone returns a deep copy of the tree under n, or nil if n is nil. Secondary
+// edges lead to the copies of their parents; one that leaves the tree is left
+// out.
+func (n *Node) Clone() *Node {
+	if n == nil {
+		return nil
+	}
+	copies := map[*Node]*Node{}
+	for node := range n.Preorder() {
+		for _, edge := range node.Secondary {
+			copies[edge.Parent] = nil
+		}
+	}
+	clone := n.clone(copies)
+	if len(copies) == 0 {
+		return clone
+	}
+	for node := range clone.Preorder() {
+		edges := node.Secondary
+		node.Secondary = nil
+		for _, edge := range edges {
+			if parent := copies[edge.Parent]; parent != nil {
+				node.Secondary = append(node.Secondary, Edge{edge.Function, parent})
+			}
+		}
+	}
+	return clone
+}
+
+// clone copies n, and records the copy of each node that is a key of copies.
+func (n *Node) clone(copies map[*Node]*Node) *Node {
+	clone := *n
+	if _, wanted := copies[n]; wanted {
+		copies[n] = &clone
+	}
+	clone.Children = slices.Clone(n.Children)
+	for i, child := range n.Children {
+		clone.Children[i] = child.clone(copies)
+	}
+	return &clone
+}
