@@ -10,29 +10,64 @@ import "slices"
 // children of the root that follow it with no word between. A child with both
 // neighbours moves under their lowest common ancestor.
 func (s *Sentence) AttachRoot() {
-	if s.Root == nil || len(s.Root.Children) < 2 {
+	if s.Root == nil {
 		return
 	}
-	root := s.Root
-	rights := rightNeighbours(root.Children, len(s.Words))
-	var family *ancestry
-	kept := make([]*Node, 0, len(root.Children))
-	for _, child := range root.Children {
-		first := child.First()
-		target := root
-		if first > 0 && rights[first] < len(s.Words) {
-			if family == nil {
-				family = newAncestry(root, len(s.Words))
-			}
-			target = family.commonAncestor(first-1, rights[first])
+	family := ancestry{sentence: s}
+	for i, target := range family.rootTargets {
+		family.move(s.Root.Children[i], target)
+		s.Root.Children[i] = nil
+	}
+	s.Root.Children = slices.DeleteFunc(s.Root.Children, func(n *Node) bool { return n == nil })
+}
+
+// LooksAttached reports whether a sample of trees seems to have been through
+// AttachRoot, or to have no need of it. It goes by the sentences that can tell:
+// those with punctuation between other words, or with something to move. A
+// parser's trees pass, though a few of them may have something to move.
+func LooksAttached(sample []*Sentence) bool {
+	loose, attached := 0, 0
+	for _, s := range sample {
+		switch {
+		case s.Root == nil:
+		case s.hasLooseChild():
+			loose++
+		case len(s.Words) > 2 && slices.ContainsFunc(s.Words[1:len(s.Words)-1], Word.IsPunctuation):
+			attached++
 		}
-		if target == root {
-			kept = append(kept, child)
+	}
+	return 3*loose <= attached
+}
+
+func (s *Sentence) hasLooseChild() bool {
+	family := ancestry{sentence: s}
+	for range family.rootTargets {
+		return true
+	}
+	return false
+}
+
+// An ancestry leads upwards in a sentence's tree.
+type ancestry struct {
+	sentence *Sentence
+	parents  map[*Node]*Node // nil until it is needed
+	leaves   []*Node
+}
+
+// rootTargets yields the index of each child of the root that belongs lower
+// down, and the phrase that it belongs under.
+func (a *ancestry) rootTargets(yield func(int, *Node) bool) {
+	root, words := a.sentence.Root, len(a.sentence.Words)
+	rights := rightNeighbours(root.Children, words)
+	for i, child := range root.Children {
+		first := child.First()
+		if first == 0 || rights[first] == words {
 			continue
 		}
-		family.move(child, target)
+		if target := a.commonAncestor(first-1, rights[first]); target != root && !yield(i, target) {
+			return
+		}
 	}
-	root.Children = kept
 }
 
 // rightNeighbours returns the right neighbour of each of the root's children,
@@ -46,15 +81,10 @@ func rightNeighbours(children []*Node, words int) []int {
 	return rights
 }
 
-// An ancestry leads upwards in a tree.
-type ancestry struct {
-	parents map[*Node]*Node
-	leaves  []*Node
-}
-
-func newAncestry(root *Node, words int) *ancestry {
-	a := &ancestry{parents: make(map[*Node]*Node, 2*words), leaves: make([]*Node, words)}
-	for node := range root.Preorder() {
+func (a *ancestry) index() {
+	words := len(a.sentence.Words)
+	a.parents, a.leaves = make(map[*Node]*Node, 2*words), make([]*Node, words)
+	for node := range a.sentence.Root.Preorder() {
 		if node.IsWord() {
 			a.leaves[node.Position] = node
 		}
@@ -62,12 +92,14 @@ func newAncestry(root *Node, words int) *ancestry {
 			a.parents[child] = node
 		}
 	}
-	return a
 }
 
 // commonAncestor returns the lowest phrase over two different words. Two
 // climbers that each go on from the other's word after the root meet there.
 func (a *ancestry) commonAncestor(left, right int) *Node {
+	if a.parents == nil {
+		a.index()
+	}
 	x, y := a.leaves[left], a.leaves[right]
 	for x != y {
 		if x = a.parents[x]; x == nil {

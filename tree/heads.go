@@ -1,6 +1,9 @@
 package tree
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // HeadRules choose the head child of every phrase. They are immutable, and safe
 // for concurrent use.
@@ -9,10 +12,21 @@ type HeadRules struct {
 	choose func(phrase *Node, words []Word) *Node
 }
 
-// The built-in head schemes.
+// NewHeadRules returns a scheme in which choose picks one of a phrase's children.
+// Package headrules makes schemes from rule files.
+func NewHeadRules(name string, choose func(phrase *Node, words []Word) *Node) *HeadRules {
+	return &HeadRules{name: name, choose: choose}
+}
+
+// The head schemes that need no rule file.
 var (
 	// AlpinoHeads go by the functions of the Alpino and Lassy treebanks.
 	AlpinoHeads = &HeadRules{name: "alpino", choose: alpinoHead}
+
+	// GivenHeads keep the heads that CoNLL-U, a table or a parser has marked.
+	// Where none is marked they take the child with the function HD, else the
+	// first that is not punctuation.
+	GivenHeads = &HeadRules{name: "given", choose: givenHead}
 )
 
 // Name returns the name of the scheme.
@@ -52,6 +66,31 @@ func alpinoHead(phrase *Node, words []Word) *Node {
 		}
 	}
 	return phrase.Children[0]
+}
+
+func givenHead(phrase *Node, words []Word) *Node {
+	if child := cmp.Or(phrase.HeadChild(), childWithFunction(phrase, "hd")); child != nil {
+		return child
+	}
+	for _, child := range phrase.Children {
+		if !child.IsWord() || !words[child.Position].IsPunctuation() {
+			return child
+		}
+	}
+	return phrase.Children[0]
+}
+
+// HasHeads reports whether s has a tree in which every phrase has a head child.
+func (s *Sentence) HasHeads() bool {
+	if s.Root == nil {
+		return false
+	}
+	for node := range s.Root.Preorder() {
+		if !node.IsWord() && node.HeadChild() == nil {
+			return false
+		}
+	}
+	return true
 }
 
 func childWithFunction(phrase *Node, function string) *Node {

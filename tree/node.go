@@ -67,8 +67,10 @@ func (n *Node) Sort() {
 	for _, child := range n.Children {
 		child.Sort()
 	}
-	slices.SortFunc(n.Children, func(a, b *Node) int { return a.First() - b.First() })
+	slices.SortFunc(n.Children, byFirstWord)
 }
+
+func byFirstWord(a, b *Node) int { return a.First() - b.First() }
 
 // Preorder yields n and every node below it, parents before their children.
 func (n *Node) Preorder() iter.Seq[*Node] {

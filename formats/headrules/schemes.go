@@ -1,0 +1,59 @@
+// Package headrules gives the head schemes by name, reads rule files in
+// disco-dop's format, and tells which scheme suits a treebank.
+package headrules
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/crossbranch/crossbranch/configs"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+var (
+	negra = builtIn("negra", configs.NegraHeadRules)
+	penn  = builtIn("penn", configs.PennHeadRules)
+)
+
+// builtIn makes a scheme that goes by categories. It looks at functions only in
+// a phrase that it has no rule for.
+func builtIn(name, text string) func() *tree.HeadRules {
+	return sync.OnceValue(func() *tree.HeadRules {
+		rules, err := parseTable(name, strings.NewReader(text))
+		if err != nil {
+			panic(err) // the text is part of the program
+		}
+		return tree.NewHeadRules(name, rules.byCategoryFirst)
+	})
+}
+
+// Names lists the built-in schemes.
+func Names() []string { return []string{"alpino", "negra", "penn", "given"} }
+
+// Load returns the built-in scheme of that name, or else reads the rule file at
+// that path.
+func Load(scheme string) (*tree.HeadRules, error) {
+	switch scheme {
+	case "alpino":
+		return tree.AlpinoHeads, nil
+	case "negra":
+		return negra(), nil
+	case "penn":
+		return penn(), nil
+	case "given":
+		return tree.GivenHeads, nil
+	}
+	file, err := os.Open(scheme)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%q is neither a head scheme (%s) nor a file", scheme, strings.Join(Names(), ", "))
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Parse(scheme, file)
+}

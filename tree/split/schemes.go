@@ -1,0 +1,99 @@
+package split
+
+import (
+	"fmt"
+	"strconv"
+)
+
+type part int
+
+const (
+	train part = iota
+	dev
+	test
+	none
+)
+
+var partNames = [...]string{train: "train", dev: "dev", test: "test"}
+
+// A scheme assigns parts by one of three functions. Ranks count from 1, over the
+// sentences that are short enough.
+type scheme struct {
+	name, corpus string
+	maxWords     int // 0 for no limit
+
+	byID    func(id int) part
+	byRank  func(rank int) part
+	byShare func(rank, total int) part
+
+	known [none]size
+}
+
+// A size is the number of sentences that a part is known to have. TIGER's vary,
+// as releases lack a few ids and most work drops sentences 46234 and 50224.
+type size struct{ least, most int }
+
+func exactly(sentences int) size { return size{sentences, sentences} }
+
+func (s size) String() string {
+	if s.least == s.most {
+		return strconv.Itoa(s.least)
+	}
+	return fmt.Sprintf("%d to %d", s.least, s.most)
+}
+
+var schemes = []scheme{
+	{
+		name: "negra", corpus: "NEGRA",
+		byRank: ranges(upTo{18602, train}, upTo{19602, test}, upTo{20602, dev}),
+		known:  [...]size{exactly(18602), exactly(1000), exactly(1000)},
+	},
+	{
+		name: "negra-authors", corpus: "NEGRA",
+		byShare: func(rank, total int) part {
+			return ranges(upTo{total * 8 / 10, train}, upTo{total * 9 / 10, dev}, upTo{total, test})(rank)
+		},
+		known: [...]size{exactly(16481), exactly(2060), exactly(2061)},
+	},
+	{
+		name: "negra-30", corpus: "NEGRA", maxWords: 30,
+		byRank: ranges(upTo{14669, train}, upTo{14669 + 1833, dev}, upTo{14669 + 2*1833, test}),
+		known:  [...]size{exactly(14669), exactly(1833), exactly(1833)},
+	},
+	{
+		name: "tiger-hn", corpus: "TIGER",
+		byID:  func(id int) part { return [10]part{0: test, 1: dev}[id%10] },
+		known: [...]size{{40376, 40379}, {5047, 5048}, {5046, 5047}},
+	},
+	{
+		name: "tiger-spmrl", corpus: "TIGER",
+		byID:  ranges(upTo{0, none}, upTo{40474, train}, upTo{45474, dev}, upTo{50474, test}),
+		known: [...]size{{40472, 40474}, exactly(5000), {4998, 5000}},
+	},
+}
+
+// Names lists the splits.
+func Names() []string {
+	names := make([]string, len(schemes))
+	for i, scheme := range schemes {
+		names[i] = scheme.name
+	}
+	return names
+}
+
+// An upTo gives a part the numbers after the previous range, through last.
+type upTo struct {
+	last int
+	part part
+}
+
+func ranges(ends ...upTo) func(int) part {
+	return func(number int) part {
+		for _, end := range ends {
+			if number <= end.last {
+				return end.part
+			}
+		}
+		return none
+	}
+}
