@@ -1,0 +1,160 @@
+package text
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/crossbranch/crossbranch/configs"
+)
+
+// neutralCode is ISO 639-2 for an undetermined language.
+const neutralCode = "und"
+
+// A role is what a language's lists say of a word. A word may have several.
+type role uint16
+
+const (
+	frequent      role = 1 << iota // tells the language
+	opener                         // when capitalised, it starts a sentence
+	leading                        // an abbreviation that never ends a sentence
+	abbreviation                   // an abbreviation that may end one
+	ambiguous                      // an abbreviation that is also a word
+	nameParticle                   // may follow an initial
+	elision                        // starts with an apostrophe
+	beforeOrdinal                  // "am" in "am 20. März"
+	afterOrdinal                   // "März"
+)
+
+// A language is the content of a file in configs/languages, ready for look-up.
+type language struct {
+	name    string
+	roles   map[string]role
+	clitics []string
+	endings []string // of compounds that end in an abbreviation
+
+	ownAbbreviations bool
+	dottedOrdinals   bool
+}
+
+type languageFile struct {
+	Name                string
+	Frequent, Openers   string
+	Leading             string
+	Abbreviations       string
+	Ambiguous           string
+	AbbreviationEndings string `toml:"abbreviation_endings"`
+	NameParticles       string `toml:"name_particles"`
+	Elisions, Clitics   string
+	BeforeOrdinal       string `toml:"before_ordinal"`
+	AfterOrdinal        string `toml:"after_ordinal"`
+}
+
+// languages holds every language by its code. The files are part of the
+// program, so a fault in one is a bug and panics.
+var languages = sync.OnceValue(func() map[string]*language {
+	paths, _ := fs.Glob(configs.Languages, "languages/*.toml") // the pattern is valid
+	files := make(map[string]languageFile)
+	for _, name := range paths {
+		var file languageFile
+		meta, err := toml.DecodeFS(configs.Languages, name, &file)
+		if err != nil || len(meta.Undecoded()) > 0 {
+			panic(fmt.Sprintf("%s: error %v, unknown keys %v", name, err, meta.Undecoded()))
+		}
+		files[strings.TrimSuffix(path.Base(name), ".toml")] = file
+	}
+	all := make(map[string]*language)
+	for code, file := range files {
+		l := &language{
+			name:             file.Name,
+			roles:            make(map[string]role),
+			clitics:          strings.Fields(file.Clitics),
+			endings:          strings.Fields(file.AbbreviationEndings),
+			ownAbbreviations: code != neutralCode && file.Abbreviations != "",
+			dottedOrdinals:   file.BeforeOrdinal != "",
+		}
+		l.learn(files[neutralCode])
+		l.learn(file)
+		all[code] = l
+	}
+	return all
+})
+
+func (l *language) learn(file languageFile) {
+	for role, list := range map[role]string{
+		frequent | opener: file.Frequent,
+		opener:            file.Openers,
+		leading:           file.Leading,
+		abbreviation:      file.Abbreviations,
+		ambiguous:         file.Ambiguous,
+		nameParticle:      file.NameParticles,
+		elision:           file.Elisions,
+		beforeOrdinal:     file.BeforeOrdinal,
+		afterOrdinal:      file.AfterOrdinal,
+	} {
+		for word := range strings.FieldsSeq(list) {
+			l.roles[word] |= role
+		}
+	}
+}
+
+// findLanguage also takes a tag with a region, such as nl-BE or de_AT.
+func findLanguage(code string) *language {
+	if end := strings.IndexAny(code, "-_"); end >= 0 {
+		code = code[:end]
+	}
+	if l, ok := languages()[strings.ToLower(code)]; ok {
+		return l
+	}
+	return languages()[neutralCode]
+}
+
+// LanguageName returns the English name of a language, or code itself if the
+// language is not known.
+func LanguageName(code string) string {
+	if l := findLanguage(code); l != languages()[neutralCode] {
+		return l.name
+	}
+	return code
+}
+
+// is reports whether word has any of the roles.
+func (l *language) is(word string, roles role) bool {
+	var buffer [maxListedBytes]byte
+	return l.roles[string(fold(buffer[:0], word))]&roles != 0
+}
+
+// maxListedBytes is more than the length of any word in a language's lists.
+const maxListedBytes = 32
+
+// fold appends word as the lists spell it: in lower case, with plain
+// apostrophes. It appends nothing for a word that is too long to be listed.
+func fold(dst []byte, word string) []byte {
+	if len(word) > maxListedBytes {
+		return dst
+	}
+	for _, r := range word {
+		if isApostrophe(r) {
+			r = '\''
+		}
+		dst = utf8.AppendRune(dst, unicode.ToLower(r))
+	}
+	return dst
+}
+
+func (l *language) isClitic(word string) bool {
+	var buffer [maxListedBytes]byte
+	return slices.Contains(l.clitics, string(fold(buffer[:0], word)))
+}
+
+// endsInAbbreviation is true of compounds such as Goethestr.
+func (l *language) endsInAbbreviation(word string) bool {
+	return slices.ContainsFunc(l.endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}

@@ -1,0 +1,77 @@
+// Package text cuts raw text into sentences and words as the Alpino and TIGER
+// treebanks do, and tells a text's language from its words.
+//
+// Words keep the spelling of the source and their offsets into it, and every
+// character that is not blank is in exactly one word. A language is named by
+// its ISO 639-1 code; an empty or unknown code gets neutral rules.
+package text
+
+import (
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// These limits bound the memory that any input takes. A word or sentence that
+// passes one goes on in the next, so nothing is lost.
+const (
+	MaxWordBytes     = 1024
+	MaxSentenceWords = 50_000
+	MaxSentenceBytes = 4 << 20
+)
+
+// Format is running text. An empty line ends a sentence, and a single line
+// break counts as a space unless the text is plainly not wrapped.
+var Format = formats.Format{
+	Name:       "text",
+	Extensions: []string{".txt"},
+	Read:       func(in *formats.Input) iter.Seq2[*tree.Sentence, error] { return read(in, running) },
+	NewWriter:  newWriter,
+}
+
+// Lines is raw text with one sentence on each line.
+var Lines = formats.Format{
+	Name:       "lines",
+	Extensions: []string{".lines"},
+	Read:       func(in *formats.Input) iter.Seq2[*tree.Sentence, error] { return read(in, sentencePerLine) },
+	NewWriter:  newWriter,
+}
+
+// Split returns the sentences of one document, numbered from 0. Offsets count
+// from the start of the document.
+func Split(document, language string) []*tree.Sentence {
+	s := newSplitter(&scanner{window: document, err: io.EOF}, language, running)
+	var sentences []*tree.Sentence
+	for sentence := s.next(); sentence != nil; sentence = s.next() {
+		sentences = append(sentences, sentence)
+	}
+	return sentences
+}
+
+// Sentences is [Split] for a stream of UTF-8 of any length. It stops after
+// yielding an error from r.
+func Sentences(r io.Reader, language string) iter.Seq2[*tree.Sentence, error] {
+	return func(yield func(*tree.Sentence, error) bool) {
+		if err := newSplitter(&scanner{source: r}, language, running).each(yield); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func read(in *formats.Input, layout layout) iter.Seq2[*tree.Sentence, error] {
+	return func(yield func(*tree.Sentence, error) bool) {
+		s := newSplitter(&scanner{source: in.Reader}, in.Language, layout)
+		if in.Notify != nil {
+			s.notify = func(message string) { in.Notify(fmt.Sprintf("%s: %s", in.Name, message)) }
+		}
+		if in.Language != "" && !s.language.ownAbbreviations {
+			s.noteOnce(fmt.Sprintf("no abbreviations are known for language %q, so neutral rules cut the text", in.Language))
+		}
+		if err := s.each(yield); err != nil {
+			yield(nil, &formats.Error{Source: in.Name, Line: s.scanner.lines + 1, Err: err})
+		}
+	}
+}
