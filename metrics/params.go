@@ -1,0 +1,187 @@
+package metrics
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/crossbranch/crossbranch/configs"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// Params say what counts in a score. They come from a file in EVALB's format,
+// and are safe for concurrent use.
+type Params struct {
+	Name string
+
+	Cutoff   int  // the longest sentence in the cut-off scores
+	Labelled bool // whether a bracket's label must be right too
+	DiscOnly bool // whether the file asks for the discontinuous scores alone
+
+	// Unsupported lists the measures that the file asks for in vain, like TED.
+	Unsupported []string
+
+	deleteRootWords                          bool
+	deleteLabel, deleteWord, deleteForLength map[string]bool
+	equalLabels, equalWords                  equivalence
+}
+
+var proper = sync.OnceValue(func() Params {
+	params, err := LoadParams("proper")
+	if err != nil {
+		panic(err) // the file is built in
+	}
+	return *params
+})
+
+// Proper returns the field's usual parameters, under which the root and
+// punctuation do not count.
+func Proper() *Params {
+	params := proper()
+	return &params
+}
+
+// LoadParams returns the built-in parameters proper or spmrl, or else reads the
+// named file. If proper.prm or spmrl.prm is not a file, it is built in too.
+func LoadParams(name string) (*Params, error) {
+	data, err := configs.Eval.ReadFile("eval/" + name + ".prm")
+	if err != nil {
+		data, err = os.ReadFile(name)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		if data, err = configs.Eval.ReadFile("eval/" + name); err != nil {
+			return nil, fmt.Errorf("%s is neither a parameter file nor one of the built-in proper and spmrl", name)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return ReadParams(name, bytes.NewReader(data))
+}
+
+// ReadParams reads an EVALB parameter file, with disco-dop's further keys.
+func ReadParams(name string, r io.Reader) (*Params, error) {
+	p := &Params{
+		Name: name, Cutoff: 40, Labelled: true,
+		deleteLabel: map[string]bool{}, deleteWord: map[string]bool{}, deleteForLength: map[string]bool{},
+		equalLabels: equivalence{}, equalWords: equivalence{},
+	}
+	lines, settings := bufio.NewScanner(r), 0
+	for number := 1; lines.Scan(); number++ {
+		if !utf8.Valid(lines.Bytes()) {
+			return nil, fmt.Errorf("%s:%d: a parameter file must be text in UTF-8", name, number)
+		}
+		fields := strings.Fields(strings.TrimPrefix(lines.Text(), "\ufeff"))
+		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
+			continue
+		}
+		if err := p.set(fields[0], fields[1:]); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+		}
+		settings++
+	}
+	if err := lines.Err(); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if settings == 0 {
+		return nil, fmt.Errorf("%s: the file holds no parameters", name)
+	}
+	p.addSpellings()
+	return p, nil
+}
+
+// addSpellings makes the parameters hold however a format spells a thing.
+func (p *Params) addSpellings() {
+	// Readers call every root ROOT.
+	if p.deleteLabel["TOP"] || p.deleteLabel["VROOT"] {
+		p.deleteLabel[tree.RootLabel] = true
+	}
+	if p.deleteLabel["$("] || p.deleteLabel["$["] {
+		p.deleteLabel["$("], p.deleteLabel["$["] = true, true
+	}
+	p.equalLabels.join("$(", "$[")
+	p.equalWords.join("(", "-LRB-")
+	p.equalWords.join(")", "-RRB-")
+}
+
+func (p *Params) set(key string, values []string) error {
+	switch key {
+	case "DELETE_LABEL":
+		return addValue(p.deleteLabel, key, values)
+	case "DELETE_WORD":
+		return addValue(p.deleteWord, key, values)
+	case "DELETE_LABEL_FOR_LENGTH":
+		return addValue(p.deleteForLength, key, values)
+	case "EQ_LABEL":
+		return addPair(p.equalLabels, key, values)
+	case "EQ_WORD":
+		return addPair(p.equalWords, key, values)
+	case "DEBUG", "MAX_ERROR", "QUOTE_LABEL":
+		return nil // about EVALB's output, and mismatches that we never tolerate
+	}
+	number, err := strconv.Atoi(strings.Join(values, " "))
+	switch key {
+	case "CUTOFF_LEN":
+		p.Cutoff = number
+	case "LABELED":
+		p.Labelled = number != 0
+	case "DISC_ONLY":
+		p.DiscOnly = number != 0
+	case "DELETE_ROOT_PRETERMS":
+		p.deleteRootWords = number != 0
+	case "TED", "LA", "DEP":
+		if number != 0 {
+			p.Unsupported = append(p.Unsupported, key)
+		}
+	default:
+		return fmt.Errorf("unknown parameter %.40q", key)
+	}
+	if err != nil || number < 0 {
+		return fmt.Errorf("%s takes one whole number, 0 or more", key)
+	}
+	return nil
+}
+
+func addValue(set map[string]bool, key string, values []string) error {
+	if len(values) != 1 {
+		return fmt.Errorf("%s takes one value, not %d", key, len(values))
+	}
+	set[values[0]] = true
+	return nil
+}
+
+func addPair(e equivalence, key string, values []string) error {
+	if len(values) != 2 {
+		return fmt.Errorf("%s takes two values, not %d", key, len(values))
+	}
+	e.join(values[0], values[1])
+	return nil
+}
+
+// An equivalence maps each name to the one that stands for its class.
+type equivalence map[string]string
+
+func (e equivalence) class(name string) string {
+	if class, ok := e[name]; ok {
+		return class
+	}
+	return name
+}
+
+func (e equivalence) join(a, b string) {
+	a, b = e.class(a), e.class(b)
+	for name, class := range e {
+		if class == b {
+			e[name] = a
+		}
+	}
+	e[b] = a
+}
