@@ -51,9 +51,10 @@ var schemes = []scheme{
 	{
 		name: "negra-authors", corpus: "NEGRA",
 		byShare: func(rank, total int) part {
-			return ranges(upTo{total * 8 / 10, train}, upTo{total * 9 / 10, dev}, upTo{total, test})(rank)
+			tenth := total / 10 // what is left over goes to train
+			return ranges(upTo{total - 2*tenth, train}, upTo{total - tenth, dev}, upTo{total, test})(rank)
 		},
-		known: [...]size{exactly(16481), exactly(2060), exactly(2061)},
+		known: [...]size{exactly(16482), exactly(2060), exactly(2060)},
 	},
 	{
 		name: "negra-30", corpus: "NEGRA", maxWords: 30,
