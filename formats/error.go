@@ -38,3 +38,34 @@ func Skippable(err error) bool {
 	fault, ok := errors.AsType[*Error](err)
 	return ok && fault.BadSentence
 }
+
+// Limits on one sentence of a treebank, past which an input is refused.
+const (
+	MaxDepth  = 1000     // levels of nesting
+	MaxRecord = 16 << 20 // bytes
+)
+
+// The causes of an Error for an input past a limit.
+var (
+	ErrTooDeep  = errors.New("nested deeper than the limit of 1,000 levels")
+	ErrTooLarge = errors.New("one record is larger than the limit of 16 MiB")
+)
+
+// Fault returns an error that ends the reading of in.
+func (in *Input) Fault(line int, cause error) error {
+	return &Error{Source: in.Name, Line: line, Err: cause}
+}
+
+// BadSentence returns an error that spoils one sentence of in. Its id may be
+// empty.
+func (in *Input) BadSentence(line int, id string, cause error) error {
+	return &Error{Source: in.Name, Line: line, ID: id, BadSentence: true, Err: cause}
+}
+
+// Notice tells the user of something that was mended or guessed, with its
+// place. The line is 0 for the input as a whole.
+func (in *Input) Notice(line int, message string) {
+	if in.Notify != nil {
+		in.Notify(in.Fault(line, errors.New(message)).Error())
+	}
+}

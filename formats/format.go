@@ -43,6 +43,11 @@ type Input struct {
 	Random *io.SectionReader
 
 	ReadOptions
+
+	file io.Closer // nil unless Open opened one
+
+	// The count of invalid bytes in UTF-8 text, and the line of the first.
+	replaced, firstReplaced int
 }
 
 // ReadOptions are a user's choices about input. The zero value recognises
@@ -71,4 +76,11 @@ type Writer interface {
 type WriteOptions struct {
 	Columns  []string          // a table's columns; nil for all
 	Metadata map[string]string // how a table was made
+}
+
+// A Flusher is a Writer that can pass on the sentences it has been given so
+// far, for a reader at the other end of a pipe.
+type Flusher interface {
+	Writer
+	Flush() error
 }

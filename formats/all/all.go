@@ -1,0 +1,47 @@
+// Package all lists every format, and reads a file in whichever it is in.
+package all
+
+import (
+	"io"
+	"iter"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/discbracket"
+	"github.com/crossbranch/crossbranch/formats/export"
+	"github.com/crossbranch/crossbranch/formats/tagged"
+	"github.com/crossbranch/crossbranch/formats/tokens"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// Formats is the registry. A format that is easy to mistake comes after those
+// that it could be mistaken for.
+var Formats = formats.Registry{
+	export.Format,
+	export.Format3,
+	discbracket.Format,
+	tagged.Format,
+	tokens.Format,
+}
+
+// Read yields the sentences of one file, or of standard input if path is "-",
+// as [formats.Registry.Read] does.
+func Read(path string, options formats.ReadOptions) iter.Seq2[*tree.Sentence, error] {
+	return read(func() (*formats.Input, error) { return formats.Open(path, options) })
+}
+
+// Decode is like Read for bytes that come from r. The name stands for a path.
+func Decode(r io.Reader, name string, options formats.ReadOptions) iter.Seq2[*tree.Sentence, error] {
+	return read(func() (*formats.Input, error) { return formats.NewInput(r, name, options) })
+}
+
+func read(open func() (*formats.Input, error)) iter.Seq2[*tree.Sentence, error] {
+	return func(yield func(*tree.Sentence, error) bool) {
+		in, err := open()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer in.Close()
+		Formats.Read(in)(yield)
+	}
+}

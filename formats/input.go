@@ -1,0 +1,99 @@
+package formats
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// headSize is how much of an input's start decides its format and encoding.
+const headSize = 64 << 10
+
+// Open opens a file, or standard input, and undoes its compression. The bytes
+// are not yet decoded: see DecodeText. The caller closes the Input.
+func Open(path string, options ReadOptions) (*Input, error) {
+	if path == Stdin {
+		return NewInput(os.Stdin, path, options)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			err = failure.Err // the path is named once
+		}
+		return nil, &Error{Source: path, Err: err}
+	}
+	in, err := openFile(file, options)
+	if err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	in.file = file
+	return in, nil
+}
+
+func openFile(file *os.File, options ReadOptions) (*Input, error) {
+	in := &Input{Name: file.Name(), ReadOptions: options}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, in.Fault(0, err)
+	case info.IsDir():
+		return nil, in.Fault(0, errors.New("is a folder, where a file is needed"))
+	case info.Mode().IsRegular():
+		in.Random = io.NewSectionReader(file, 0, info.Size())
+	}
+	return in, in.decompress(file)
+}
+
+// NewInput is like Open for bytes that come from r, which Close leaves open.
+func NewInput(r io.Reader, name string, options ReadOptions) (*Input, error) {
+	in := &Input{Name: name, ReadOptions: options}
+	if err := in.decompress(r); err != nil {
+		return nil, err
+	}
+	return in, nil
+}
+
+// Close closes the file that Open opened, and gives notice of any bytes that
+// DecodeText had to replace.
+func (in *Input) Close() error {
+	if in.replaced > 0 {
+		in.Notice(in.firstReplaced, fmt.Sprintf("bytes that are not UTF-8, from this line on, replaced by U+FFFD: %d", in.replaced))
+	}
+	if in.file == nil {
+		return nil
+	}
+	return in.file.Close()
+}
+
+func (in *Input) setReader(r io.Reader) {
+	in.Reader = bufio.NewReaderSize(&stickyReader{source: r}, headSize)
+}
+
+// buffered returns at least the next n bytes, if there are so many, and any
+// others that have arrived. A fault is left for the next read to find.
+func (in *Input) buffered(n int) []byte {
+	_, _ = in.Reader.Peek(n)
+	head, _ := in.Reader.Peek(in.Reader.Buffered())
+	return head
+}
+
+// A stickyReader repeats its first error, which a look ahead would otherwise
+// use up.
+type stickyReader struct {
+	source io.Reader
+	err    error
+}
+
+func (s *stickyReader) Read(p []byte) (n int, err error) {
+	if s.err == nil {
+		n, s.err = s.source.Read(p)
+	}
+	return n, s.err
+}
