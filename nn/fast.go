@@ -1,0 +1,177 @@
+package nn
+
+import (
+	"math"
+	"slices"
+
+	"github.com/crossbranch/crossbranch/nn/internal/kernel"
+)
+
+// Fast returns an engine on the processor's vector kernels, with hand-written
+// backward passes.
+func Fast() Engine { return &fast{} }
+
+type fast struct{ scratch []float32 }
+
+var kernels = kernel.Best
+
+func (*fast) Name() string { return kernels.Name }
+func (*fast) Fork() Engine { return Fast() }
+
+// base is what an affine layer's product is added to.
+func base(y Matrix, layer *Dense) kernel.Matrix {
+	if layer.Bias == nil {
+		return kernel.Matrix(y)
+	}
+	return kernel.Matrix{Rows: y.Rows, Cols: y.Cols, Data: layer.Bias.Data}
+}
+
+func (*fast) Affine(y, x Matrix, layer *Dense) {
+	kernels.Multiply(kernel.Product{C: kernel.Matrix(y), Base: base(y, layer), A: kernel.Matrix(x), B: kernel.Matrix(layer.Weights.Matrix)})
+}
+
+func (*fast) AffineGrad(y, x Batch, layer *Dense) {
+	layer.transposing.Do(func() {
+		if layer.transposed.Data == nil {
+			layer.transposed = NewMatrix(layer.Weights.Cols, layer.Weights.Rows)
+		}
+		transpose(layer.transposed, layer.Weights.Matrix)
+	})
+	dx := kernel.Matrix(x.Grad)
+	kernels.Multiply(kernel.Product{C: dx, Base: dx, A: kernel.Matrix(y.Grad), B: kernel.Matrix(layer.transposed)})
+}
+
+// transposeStrip rows of a matrix become one cache line of its transpose.
+const transposeStrip = cacheLine
+
+var identity, noBias = func() (kernel.Matrix, kernel.Matrix) {
+	m := NewMatrix(transposeStrip, transposeStrip)
+	for i := range m.Rows {
+		m.Row(i)[i] = 1
+	}
+	return kernel.Matrix(m), kernel.Matrix{Cols: transposeStrip, Data: make([]float32, transposeStrip)}
+}()
+
+// transpose multiplies by the identity, which beats moving single numbers.
+func transpose(dst, src Matrix) {
+	for row := 0; row < src.Rows; row += transposeStrip {
+		n := min(transposeStrip, src.Rows-row)
+		unit, zero := identity, noBias
+		unit.Rows, unit.Cols, zero.Cols = n, n, n
+		kernels.Multiply(kernel.Product{
+			C: kernel.Matrix(dst.view(0, dst.Rows, row, n)), Base: zero,
+			A: kernel.Matrix(src.view(row, n, 0, src.Cols)), TransposeA: true, B: unit,
+		})
+	}
+}
+
+func (e *fast) WeightGrad(dWeights, dBias Matrix, y, x Batch, layer *Dense) {
+	zeros := e.row(dWeights.Cols)
+	clear(zeros)
+	kernels.Multiply(kernel.Product{
+		C: kernel.Matrix(dWeights), Base: kernel.Matrix{Cols: len(zeros), Data: zeros},
+		A: kernel.Matrix(x.Value), TransposeA: true, B: kernel.Matrix(y.Grad),
+	})
+	if layer.Bias != nil {
+		clear(dBias.Data)
+		for i := range y.Grad.Rows {
+			kernels.Add(dBias.Data, y.Grad.Row(i))
+		}
+	}
+}
+
+func (e *fast) row(n int) []float32 {
+	e.scratch = slices.Grow(e.scratch[:0], n)
+	return e.scratch[:n]
+}
+
+func (e *fast) Activate(f Activation, y, x Matrix) {
+	for i := range y.Rows {
+		switch f {
+		case ReLU:
+			kernels.ReLU(y.Row(i), x.Row(i))
+		case Tanh:
+			kernels.Tanh(y.Row(i), x.Row(i))
+		case LogSoftmax:
+			logSoftmax(y.Row(i), x.Row(i))
+		}
+	}
+}
+
+func logSoftmax(y, x []float32) {
+	top := x[0]
+	for _, logit := range x {
+		if logit > top {
+			top = logit
+		}
+	}
+	kernels.Exp(y, x, top)
+	logTotal := float32(math.Log(float64(sum(y))))
+	for j, logit := range x {
+		y[j] = logit - top - logTotal
+	}
+}
+
+func sum(values []float32) (total float32) {
+	for _, value := range values {
+		total += value
+	}
+	return total
+}
+
+func (e *fast) ActivateGrad(f Activation, y, x Batch) {
+	for i := range y.Value.Rows {
+		dx, out := x.Grad.Row(i), y.Row(i)
+		switch f {
+		case ReLU:
+			kernels.ReLUGrad(dx, out.Grad, out.Value)
+		case Tanh:
+			kernels.TanhGrad(dx, out.Grad, out.Value)
+		case LogSoftmax:
+			probabilities, total := e.row(len(dx)), sum(out.Grad)
+			kernels.Exp(probabilities, out.Value, 0)
+			for j, probability := range probabilities {
+				if out.Value[j] > negligible {
+					dx[j] -= probability * total
+				}
+			}
+			kernels.Add(dx, out.Grad)
+		}
+	}
+}
+
+// negligible is a log-probability whose gradient would only breed denormal
+// numbers, which are slow.
+const negligible = -25
+
+func (*fast) Cell(cell Cell) {
+	width := cell.H.Value.Cols
+	for row := range cell.H.Value.Rows {
+		c, gates := cell.C.Value.Row(row), cell.Gates.Value.Row(row)
+		clear(c)
+		for k := 0; k < cell.Memories.Value.Cols; k += width {
+			kernels.Forget(c, gates[3*width+k:], cell.Memories.Value.Row(row)[k:])
+		}
+		kernels.Cell(cell.H.Value.Row(row), c, gates, gates[width:], gates[2*width:])
+	}
+}
+
+func (*fast) CellGrad(cell Cell) {
+	width := cell.H.Value.Cols
+	for row := range cell.H.Value.Rows {
+		c, gates := cell.C.Row(row), cell.Gates.Row(row)
+		kernels.CellGrad(c.Grad, gates.Grad, gates.Grad[width:], gates.Grad[2*width:],
+			cell.H.Grad.Row(row), c.Value, gates.Value, gates.Value[width:], gates.Value[2*width:])
+		for k := 0; k < cell.Memories.Value.Cols; k += width {
+			f, memory := gates.Slice(3*width+k, width), cell.Memories.Row(row).Slice(k, width)
+			kernels.ForgetGrad(f.Grad, memory.Grad, c.Grad, f.Value, memory.Value)
+		}
+	}
+}
+
+func (*fast) Adam(weights, grad []float32, moments Moments, gradScale, rate float32) {
+	const epsilon = 1e-8
+	steps := float64(moments.Steps)
+	first, second := 1-math.Pow(kernel.Beta1, steps), math.Sqrt(1-math.Pow(kernel.Beta2, steps))
+	kernels.Adam(weights, moments.First, moments.Second, grad, gradScale, rate*float32(second/first), float32(epsilon*second))
+}

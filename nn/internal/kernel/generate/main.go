@@ -1,0 +1,18 @@
+// Command generate writes the amd64 kernels with avo. It is a module of its
+// own, so that users of crossbranch do not depend on avo.
+package main
+
+import "github.com/mmcloughlin/avo/build"
+
+func main() {
+	build.ConstraintExpr("!purego")
+	for _, set := range []isa{avx2, avx512} {
+		set.floatTile()
+		set.int8Tile()
+		set.arithmetic()
+		set.activations()
+		set.cells()
+		set.reductions()
+	}
+	build.Generate()
+}

@@ -1,0 +1,180 @@
+package main
+
+import (
+	"fmt"
+
+	x "github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// tileSignature spells out the tile type of package kernel.
+const tileSignature = `func(t struct {
+	rows, cols, depth int
+	a *byte; aRow, aStep int
+	b *byte; bStep int
+	base *float32; baseRow int
+	c *float32; cRow int
+	rowScales, colScales *float32
+	start *int32
+})`
+
+func field(name string) reg.Register { return x.Load(x.Param("t").Field(name), x.GP64()) }
+
+// A shape is one size of tile, for which the loop is unrolled.
+type shape struct {
+	isa
+	rows, vectors int
+	ragged        op // the mask of the last vector; nil if it is whole
+	label         string
+}
+
+// tiles emits a function that jumps to the body for its tile's shape.
+func (s isa) tiles(name, doc string, maxRows int, body func(shape)) {
+	x.TEXT(name+s.name, x.NOSPLIT, tileSignature)
+	x.Doc(name + s.name + " " + doc)
+	x.Pragma("noescape")
+	maxVectors := map[isa]int{avx2: 2, avx512: 4}[s]
+	rowCount, cols := field("rows"), field("cols")
+	for vectors := maxVectors; vectors > 0; vectors-- {
+		narrower, before := fmt.Sprintf("under%d", vectors), operand.Imm(uint64((vectors-1)*s.lanes))
+		if vectors > 1 {
+			x.CMPQ(cols, before)
+			x.JLE(operand.LabelRef(narrower))
+		}
+		var ragged op
+		if s == avx512 || vectors == 1 { // AVX2's masks are too slow for the widest tile
+			x.SUBQ(before, cols)
+			ragged = s.mask(cols)
+		}
+		for rows := maxRows; rows > 0; rows-- {
+			label := fmt.Sprintf("%dx%d", rows, vectors)
+			if rows > 1 {
+				x.CMPQ(rowCount, operand.Imm(uint64(rows)))
+				x.JL(operand.LabelRef("under" + label))
+			}
+			body(shape{s, rows, vectors, ragged, "sum" + label})
+			leave()
+			if rows > 1 {
+				x.Label("under" + label)
+			}
+		}
+		if vectors > 1 {
+			x.Label(narrower)
+		}
+	}
+}
+
+// column returns the place and the mask of a row's vector.
+func (t shape) column(row reg.Register, vector int) (at mem, mask op) {
+	if vector == t.vectors-1 {
+		mask = t.ragged
+	}
+	return mem{Base: row, Disp: vector * t.bytes()}, mask
+}
+
+func (t shape) loadRow(row reg.Register) []op {
+	vectors := make([]op, t.vectors)
+	for v := range vectors {
+		vectors[v] = t.load(t.column(row, v))
+	}
+	return vectors
+}
+
+func (t shape) storeRow(vectors []op, row reg.Register) {
+	for v, value := range vectors {
+		at, mask := t.column(row, v)
+		t.store(value, at, mask)
+	}
+}
+
+// sum emits the inner loop, in which step adds an element of a times a row of
+// b to a row of sums.
+func (t shape) sum(sums [][]op, step func(sums []op, a op, b []op)) {
+	a, aRow, aStep := field("a"), field("aRow"), field("aStep")
+	b, bStep, depth := field("b"), field("bStep"), field("depth")
+	thirds := []reg.Register{a, x.GP64()} // an address reaches three rows from each
+	x.LEAQ(mem{Base: aRow, Index: aRow, Scale: 2}, thirds[1])
+	x.ADDQ(a, thirds[1])
+	x.Label(t.label)
+	weights := t.loadRow(b)
+	for row := range t.rows {
+		at := mem{Base: thirds[row/3]}
+		if row%3 > 0 {
+			at.Index, at.Scale = aRow, uint8(row%3)
+		}
+		step(sums[row], t.broadcast(at), weights)
+	}
+	for _, third := range thirds[:(t.rows+2)/3] {
+		x.ADDQ(aStep, third)
+	}
+	x.ADDQ(bStep, b)
+	x.DECQ(depth)
+	x.JNZ(operand.LabelRef(t.label))
+}
+
+func (s isa) floatTile() {
+	s.tiles("tile", "equals multiply on one tile.", 6, func(t shape) {
+		sums := make([][]op, t.rows)
+		base, baseRow := field("base"), field("baseRow")
+		for row := range sums {
+			sums[row] = t.loadRow(base)
+			x.ADDQ(baseRow, base)
+		}
+		t.sum(sums, func(sums []op, a op, b []op) {
+			for v := range sums {
+				plusProduct(sums[v], a, b[v])
+			}
+		})
+		c, cRow := field("c"), field("cRow")
+		for _, row := range sums {
+			t.storeRow(row, c)
+			x.ADDQ(cRow, c)
+		}
+	})
+}
+
+func (s isa) int8Tile() {
+	maxRows := map[isa]int{avx2: 4, avx512: 6}[s]
+	s.tiles("tileInt8", "equals multiplyInt8 on one tile.", maxRows, func(t shape) {
+		sums := make([][]op, t.rows)
+		start := field("start")
+		for row := range sums {
+			sums[row] = t.loadRow(start)
+		}
+		t.sum(sums, s.addQuads)
+		base, baseRow, c, cRow := field("base"), field("baseRow"), field("c"), field("cRow")
+		rowScales, colScales := field("rowScales"), field("colScales")
+		for r, row := range sums {
+			rowScale := t.broadcast(mem{Base: rowScales, Disp: 4 * r})
+			for v, sum := range row {
+				x.VCVTDQ2PS(sum, sum)
+				x.VMULPS(mem{Base: colScales, Disp: v * t.bytes()}, sum, sum)
+				x.VFMADD213PS(t.load(t.column(base, v)), rowScale, sum)
+			}
+			t.storeRow(row, c)
+			x.ADDQ(baseRow, base)
+			x.ADDQ(cRow, c)
+		}
+	})
+}
+
+// addQuads adds the four byte products of every lane to its sum.
+func (s isa) addQuads(sums []op, a op, b []op) {
+	if s == avx512 {
+		for v := range sums {
+			x.VPDPBUSD(b[v], a, sums[v])
+		}
+		return
+	}
+	// With a's signs moved to b, no pair of products overflows 16 bits.
+	magnitudes := s.vector()
+	x.VPABSB(a, magnitudes)
+	for v := range sums {
+		products := s.vector()
+		x.VPSIGNB(a, b[v], products)
+		x.VPMADDUBSW(products, magnitudes, products)
+		x.VPMADDWD(bits(1<<16|1), products, products)
+		x.VPADDD(products, sums[v], sums[v])
+	}
+}
