@@ -52,6 +52,9 @@ var compressions = []compression{
 // decompress sets in.Reader to the bytes of r, less any layers of compression.
 func (in *Input) decompress(r io.Reader) error {
 	const maxLayers = 3 // an archive can be made to hold itself
+	if in.Progress != nil {
+		r = progressReader{r, in.Progress}
+	}
 	in.setReader(r)
 	for range maxLayers {
 		method := compressionOf(in.buffered(magicSize))

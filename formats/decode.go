@@ -20,8 +20,12 @@ const byteOrderMark = "\uFEFF"
 
 // DecodeText makes in.Reader yield valid UTF-8 with no byte order mark. The
 // encoding is the first that applies of: a byte order mark's, in.Encoding, an
-// XML declaration's, and what the bytes themselves show.
+// XML declaration's, and what the bytes themselves show. A second call
+// does nothing.
 func (in *Input) DecodeText() error {
+	if in.decoded {
+		return nil
+	}
 	head := in.buffered(magicSize)
 	if bytes.HasPrefix(head, []byte("<?xml")) {
 		head = in.buffered(128)
@@ -40,7 +44,7 @@ func (in *Input) DecodeText() error {
 	if bytes.HasPrefix(in.buffered(len(byteOrderMark)), []byte(byteOrderMark)) {
 		_, _ = in.Reader.Discard(len(byteOrderMark))
 	}
-	in.Random = nil
+	in.Random, in.decoded = nil, true
 	in.setReader(decoder)
 	return nil
 }

@@ -39,12 +39,13 @@ type Input struct {
 	Reader *bufio.Reader
 
 	// Random gives a binary format the same bytes in any order. It is nil for
-	// a pipe or a compressed file.
+	// a pipe or a compressed file, until Spool.
 	Random *io.SectionReader
 
 	ReadOptions
 
-	file io.Closer // nil unless Open opened one
+	file    io.Closer // nil unless Open opened one
+	decoded bool
 
 	// The count of invalid bytes in UTF-8 text, and the line of the first.
 	replaced, firstReplaced int
@@ -63,6 +64,10 @@ type ReadOptions struct {
 
 	// Notify, if not nil, hears of everything that a reader mends or guesses.
 	Notify func(message string)
+
+	// Progress, if not nil, hears of each count of bytes taken from the file,
+	// before decompression.
+	Progress func(bytes int64)
 }
 
 // A Writer stores sentences in order. Its output is whole only after Close,
@@ -76,6 +81,18 @@ type Writer interface {
 type WriteOptions struct {
 	Columns  []string          // a table's columns; nil for all
 	Metadata map[string]string // how a table was made
+
+	// Fields name the columns that a table keeps from its documents, and give
+	// their types. If nil, they are those of the first sentence.
+	Fields []tree.Field
+
+	// Stream says that the output is read while it is written, as from a pipe.
+	// Arrow then takes its stream format.
+	Stream bool
+
+	// Gaps says how plain brackets resolve a discontinuous phrase: "raise" or
+	// "split". If empty, such a tree is a bad sentence.
+	Gaps string
 }
 
 // A Flusher is a Writer that can pass on the sentences it has been given so

@@ -69,7 +69,9 @@ func (in *Input) Close() error {
 	if in.file == nil {
 		return nil
 	}
-	return in.file.Close()
+	file := in.file
+	in.file = nil
+	return file.Close()
 }
 
 func (in *Input) setReader(r io.Reader) {
@@ -96,4 +98,50 @@ func (s *stickyReader) Read(p []byte) (n int, err error) {
 		n, s.err = s.source.Read(p)
 	}
 	return n, s.err
+}
+
+type progressReader struct {
+	source io.Reader
+	report func(bytes int64)
+}
+
+func (p progressReader) Read(buffer []byte) (int, error) {
+	n, err := p.source.Read(buffer)
+	p.report(int64(n))
+	return n, err
+}
+
+// Spool makes in.Random available for a pipe or a compressed file, by copying
+// its bytes to a temporary file. That lasts until Close.
+func (in *Input) Spool() error {
+	if in.Random != nil {
+		return nil
+	}
+	file, err := os.CreateTemp("", "crossbranch-*")
+	if err != nil {
+		return in.Fault(0, err)
+	}
+	// Where an open file can lose its name, not even a crash leaves it behind.
+	spool := temporaryFile{file, os.Remove(file.Name()) != nil}
+	size, err := io.Copy(file, in.Reader)
+	if err = errors.Join(err, in.Close()); err != nil {
+		return in.Fault(0, errors.Join(err, spool.Close()))
+	}
+	in.file, in.Progress = spool, nil // every byte has been reported
+	in.Random = io.NewSectionReader(file, 0, size)
+	in.setReader(io.NewSectionReader(file, 0, size))
+	return nil
+}
+
+type temporaryFile struct {
+	file  *os.File
+	named bool
+}
+
+func (t temporaryFile) Close() error {
+	err := t.file.Close()
+	if t.named {
+		err = errors.Join(err, os.Remove(t.file.Name()))
+	}
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats/discbracket"
 	"github.com/crossbranch/crossbranch/formats/export"
 	"github.com/crossbranch/crossbranch/formats/tagged"
+	"github.com/crossbranch/crossbranch/formats/text"
 	"github.com/crossbranch/crossbranch/formats/tokens"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -21,6 +22,8 @@ var Formats = formats.Registry{
 	discbracket.Format,
 	tagged.Format,
 	tokens.Format,
+	text.Format,
+	text.Lines,
 }
 
 // Read yields the sentences of one file, or of standard input if path is "-",
