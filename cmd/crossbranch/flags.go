@@ -1,0 +1,93 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/crossbranch/crossbranch/formats/all"
+	"github.com/crossbranch/crossbranch/formats/headrules"
+	"github.com/crossbranch/crossbranch/stages"
+	"github.com/crossbranch/crossbranch/tree/split"
+)
+
+// Each function here adds a group of flags that mean the same in every command.
+
+// addInputFlags is for every command that reads sentences.
+func addInputFlags(command *cobra.Command, in *stages.Input) {
+	var readable []string
+	for _, format := range all.Formats {
+		if format.Read != nil {
+			readable = append(readable, format.Name)
+		}
+	}
+	flags := command.Flags()
+	addChoice(command, flags, &in.From, "from", "the input's format, if not the one recognised", readable...)
+	flags.StringVar(&in.Encoding, "encoding", "", "the `NAME` of the input's encoding, if not the one recognised")
+	flags.BoolVar(&in.SkipBad, "skip-bad", false, "go on after a bad sentence or a damaged file, and name each")
+	flags.BoolVar(&in.Unfinished, "allow-unfinished", false, "read a data set whose run has not ended")
+}
+
+// addTextFlags is for commands that read raw text and tables of documents.
+func addTextFlags(command *cobra.Command, in *stages.Input, languageDefault string) {
+	flags := command.Flags()
+	flags.StringVar(&in.Language, "lang", "", "the `CODE` of the text's language, such as nl or de (default: "+languageDefault+")")
+	flags.StringVar(&in.TextColumn, "text-column", "", "the `NAME` of the column that holds a table's documents")
+	flags.StringVar(&in.IDColumn, "id-column", "", "the `NAME` of the column that holds their ids")
+	flags.StringSliceVar(&in.KeepColumns, "keep-columns", nil, "the `NAMES` of columns to carry into the output")
+	completeWith(command, "lang", "nl", "de")
+}
+
+// addSelectionFlags adds the transforms that need no tree.
+func addSelectionFlags(command *cobra.Command, t *stages.Transforms) {
+	var parts []string
+	for _, name := range split.Names() {
+		parts = append(parts, name+":train", name+":dev", name+":test")
+	}
+	flags := command.Flags()
+	flags.StringVar(&t.Tags, "tags", "", "take tags from `FILE`: tagged text or CoNLL-X, -2009 or -U")
+	flags.StringVar(&t.Split, "split", "", "keep `NAME:PART` of a standard split, such as tiger-hn:dev")
+	flags.IntSliceVar(&t.Exclude, "exclude", nil, "leave the sentences with these `IDS` out of the split")
+	flags.Var(atLeast(0, &t.MinLength), "min-length", "leave out sentences of fewer than `N` words")
+	flags.Var(atLeast(0, &t.MaxLength), "max-length", "leave out sentences of more than `N` words")
+	flags.BoolVar(&t.RemovePunctuation, "remove-punctuation", false, "take punctuation out of the sentences")
+	completeWith(command, "split", parts...)
+}
+
+// addTreeFlags adds every transform, with a default for --root-attach.
+func addTreeFlags(command *cobra.Command, t *stages.Transforms, rootAttach bool) {
+	addSelectionFlags(command, t)
+	flags := command.Flags()
+	flags.BoolVar(&t.RootAttach, "root-attach", rootAttach, "move punctuation and loose phrases from the root to where they make no gaps")
+	flags.StringVar(&t.Heads, "heads", "", "the head `SCHEME`: alpino, negra, penn, given or a rule file (default: recognised)")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("heads", cobra.FixedCompletions(headrules.Names(), cobra.ShellCompDirectiveDefault)))
+}
+
+// addOutputFlags adds -o, and --to with a choice of formats: those named, or
+// else all that store sentences, whose own options are then added too.
+func addOutputFlags(command *cobra.Command, out *stages.Output, names ...string) {
+	flags := command.Flags()
+	flags.StringVarP(&out.Path, "output", "o", "", "write to `PATH` (default: standard output)")
+	ofSentences := len(names) == 0
+	for _, format := range all.Formats {
+		if ofSentences && format.NewWriter != nil {
+			names = append(names, format.Name)
+		}
+	}
+	addChoice(command, flags, &out.To, "to", "the output's format, if not its extension's", names...)
+	if ofSentences {
+		flags.StringSliceVar(&out.Columns, "columns", nil, "the `NAMES` of the columns that a table gets (default: all)")
+	}
+}
+
+// addDataSetFlags is for commands that can be sharded and resumed.
+func addDataSetFlags(command *cobra.Command, in *stages.Input, out *stages.Output) {
+	flags := command.Flags()
+	flags.TextVar(&in.Shard, "shard", stages.Shard{}, "do only share `I/N` of the input, with I from 0")
+	flags.BoolVar(&out.Overwrite, "overwrite", false, "start a data set (-o DIR/) again, in place of resuming it")
+	flags.DurationVar(&out.CommitEvery, "commit-every", 0, "the `TIME` between the parts of a data set (default 1m)")
+}
+
+// addEngineFlag is for commands that run a model.
+func addEngineFlag(command *cobra.Command, engine *string) {
+	*engine = "fast"
+	addChoice(command, command.Flags(), engine, "engine", "what computes the model", "fast", "reference")
+}

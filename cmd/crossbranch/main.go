@@ -1,0 +1,110 @@
+// Crossbranch parses text into trees with discontinuous constituents, and
+// trains, scores, converts and draws such trees. Run "crossbranch --help".
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crossbranch/crossbranch/internal/usage"
+	"github.com/crossbranch/crossbranch/internal/version"
+	"github.com/crossbranch/crossbranch/stages"
+)
+
+// commands are in the order that --help lists them.
+var commands = []func(*stages.Job) *cobra.Command{
+	newConvertCommand,
+}
+
+// The exit statuses.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, stop) // a second signal kills
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run carries out a command line and returns its exit status.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	job := &stages.Job{Stdout: stdout}
+	logging := logOptions{format: "console"}
+	root := newRootCommand(job, &logging)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	// What cobra rejects before a command starts is wrong usage.
+	started := false
+	for _, command := range root.Commands() {
+		runCommand := command.RunE
+		command.RunE = func(command *cobra.Command, args []string) error {
+			started = true
+			logging.apply(job, stderr)
+			return runCommand(command, args)
+		}
+	}
+
+	command, err := root.ExecuteContextC(ctx)
+	logging.apply(job, stderr)
+	switch {
+	case err == nil:
+		return exitDone
+	case ctx.Err() != nil:
+		job.Log.Error().Msg(err.Error())
+		return exitInterrupted
+	case !started || usage.Is(err):
+		job.Log.Error().Msgf("%s (see %s --help)", strings.TrimSpace(err.Error()), command.CommandPath())
+		return exitUsage
+	default:
+		job.Log.Error().Msg(err.Error())
+		return exitFailed
+	}
+}
+
+func init() { cobra.EnableCommandSorting = false }
+
+func newRootCommand(job *stages.Job, logging *logOptions) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "crossbranch",
+		Short: "Discontinuous constituency parsing",
+		Long: `crossbranch parses text into phrase-structure trees whose branches may cross.
+
+An input is a file, a folder or - for standard input, plain or compressed, in a
+format that is recognised from its content. Results go to standard output or to
+-o, logs to standard error. The exit status is 0 for done, 1 for failed, 2 for
+wrong usage and 130 for interrupted.`,
+		Example: `  echo "Wat heeft zij gisteren gezegd?" | crossbranch parse -
+  crossbranch parse novel.txt -o novel.parquet
+  crossbranch train train.export --dev dev.export -o my.model
+  crossbranch eval gold.export parses.export`,
+		Version:       version.String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	flags := root.PersistentFlags()
+	flags.VarP(atLeast(1, &job.Workers), "workers", "j", "use `N` workers (default: every CPU granted)")
+	flags.BoolVarP(&logging.quiet, "quiet", "q", false, "log only warnings and errors")
+	addChoice(root, flags, &logging.format, "log-format", "how to log", "console", "json")
+	for _, newCommand := range commands {
+		command := newCommand(job)
+		command.Flags().SortFlags = false
+		root.AddCommand(command)
+	}
+	return root
+}

@@ -1,0 +1,104 @@
+package dataset
+
+import (
+	"cmp"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"time"
+)
+
+// An Input is a file that a run reads.
+type Input struct {
+	Path     string    `json:"path"`
+	Size     int64     `json:"size"`
+	Modified time.Time `json:"modified"`
+	Stream   bool      `json:"stream,omitempty"`
+
+	// CRC lets a file that was only touched or copied pass as unchanged.
+	CRC *uint32 `json:"crc32c,omitempty"`
+}
+
+// checksumBudget bounds what is read before a run starts. Files beyond it are
+// known by their size and time alone.
+const checksumBudget = 4 << 30
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+func checksum(path string) (uint32, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	hash := crc32.New(castagnoli)
+	_, err = io.Copy(hash, file)
+	return hash.Sum32(), err
+}
+
+func withChecksums(inputs []Input) []Input {
+	inputs = slices.Clone(inputs)
+	budget := int64(checksumBudget)
+	for i, input := range inputs {
+		if input.Stream || input.Size > budget {
+			continue
+		}
+		budget -= input.Size
+		// A file that cannot be read is reported when its turn comes.
+		if crc, err := checksum(input.Path); err == nil {
+			inputs[i].CRC = &crc
+		}
+	}
+	return inputs
+}
+
+// changes lists how the run now asked for differs from the stored one.
+func changes(stored, now Run) []string {
+	var found []string
+	if stored.Shards != now.Shards {
+		found = append(found, fmt.Sprintf("the number of shards was %d and is now %d", stored.Shards, now.Shards))
+	}
+	names := slices.AppendSeq(slices.Collect(maps.Keys(stored.Settings)), maps.Keys(now.Settings))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if was, is := stored.Settings[name], now.Settings[name]; was != is {
+			found = append(found, fmt.Sprintf("%s was %s and is now %s", name, cmp.Or(was, "not set"), cmp.Or(is, "not set")))
+		}
+	}
+	if change := firstInputChange(stored.Inputs, now.Inputs); change != "" {
+		found = append(found, change)
+	}
+	return found
+}
+
+func firstInputChange(stored, now []Input) string {
+	for i := range max(len(stored), len(now)) {
+		if i == len(stored) {
+			return fmt.Sprintf("the input %s is new", now[i].Path)
+		}
+		if i == len(now) {
+			return fmt.Sprintf("the input %s is gone", stored[i].Path)
+		}
+		switch was, is := stored[i], now[i]; {
+		case was.Path != is.Path:
+			return fmt.Sprintf("input %d was %s and is now %s", i+1, was.Path, is.Path)
+		case was.Stream && is.Stream:
+		case was.Size != is.Size:
+			return fmt.Sprintf("the input %s had %d bytes and now has %d", is.Path, was.Size, is.Size)
+		case !was.Modified.Equal(is.Modified) && !was.sameContent():
+			return fmt.Sprintf("the input %s was modified at %s", is.Path, is.Modified.Format(time.RFC3339))
+		}
+	}
+	return ""
+}
+
+func (in Input) sameContent() bool {
+	if in.CRC == nil {
+		return false
+	}
+	crc, err := checksum(in.Path)
+	return err == nil && crc == *in.CRC
+}
