@@ -6,10 +6,13 @@ import (
 	"iter"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/alpino"
+	"github.com/crossbranch/crossbranch/formats/conllu"
 	"github.com/crossbranch/crossbranch/formats/discbracket"
 	"github.com/crossbranch/crossbranch/formats/export"
 	"github.com/crossbranch/crossbranch/formats/tagged"
 	"github.com/crossbranch/crossbranch/formats/text"
+	"github.com/crossbranch/crossbranch/formats/tigerxml"
 	"github.com/crossbranch/crossbranch/formats/tokens"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -17,8 +20,11 @@ import (
 // Formats is the registry. A format that is easy to mistake comes after those
 // that it could be mistaken for.
 var Formats = formats.Registry{
+	tigerxml.Format,
+	alpino.Format,
 	export.Format,
 	export.Format3,
+	conllu.Format,
 	discbracket.Format,
 	tagged.Format,
 	tokens.Format,

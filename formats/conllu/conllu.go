@@ -1,0 +1,58 @@
+// Package conllu reads and writes CoNLL-U, the format of Universal Dependencies.
+// It reads CoNLL-X too.
+//
+// On reading, every word with dependents projects one phrase over itself and
+// them, so that a non-projective dependency becomes a discontinuous phrase. On
+// writing, the head word of every child depends on the head word of its parent.
+package conllu
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/crossbranch/crossbranch/formats"
+)
+
+// Format is CoNLL-U.
+var Format = formats.Format{
+	Name:       "conllu",
+	Extensions: []string{".conllu", ".conll", ".conllx"},
+	Recognise:  start.Match,
+	Read:       read,
+	NewWriter:  newWriter,
+}
+
+// start matches comments and then the first line of a sentence: ten columns with
+// tabs between them, or with spaces and a number or _ for a head.
+var start = regexp.MustCompile(`^(\s*#[^\r\n]*[\r\n])*\s*(1|1-\d+|0\.1)` +
+	`((\t[^\t\r\n]+){9}|( +\S+){5} +(\d+|_) +\S+ +(_|\d\S*) +\S+)[ \t]*([\r\n]|$)`)
+
+// The columns of a word's line.
+const (
+	idColumn = iota
+	formColumn
+	lemmaColumn
+	uposColumn
+	xposColumn
+	featsColumn
+	headColumn
+	deprelColumn
+	depsColumn
+	miscColumn
+	columnCount
+)
+
+const (
+	// headFunction labels the edge from a word to the phrase that it projects, so
+	// that heads survive in formats that have only functions.
+	headFunction = "hd"
+
+	// morphKey holds, in MISC, morphology that is not a list of features.
+	morphKey = "Morph="
+)
+
+// MISC escapes as UDPipe has them.
+var (
+	miscEscaper   = strings.NewReplacer(`\`, `\\`, "|", `\p`)
+	miscUnescaper = strings.NewReplacer(`\\`, `\`, `\p`, "|")
+)

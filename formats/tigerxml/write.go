@@ -1,0 +1,184 @@
+package tigerxml
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"strconv"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/internal/escape"
+	"github.com/crossbranch/crossbranch/formats/internal/record"
+	"github.com/crossbranch/crossbranch/formats/internal/xmlbank"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// header declares the features but not their values, which are not known until
+// the last sentence.
+const header = xmlbank.Declaration + `<corpus id="corpus">
+<head>
+  <annotation>
+    <feature name="word" domain="T"/>
+    <feature name="lemma" domain="T"/>
+    <feature name="pos" domain="T"/>
+    <feature name="morph" domain="FREC"/>
+    <feature name="cat" domain="NT"/>
+    <edgelabel/>
+    <secedgelabel/>
+  </annotation>
+</head>
+<body>
+`
+
+// firstPhrase is the number of a sentence's first phrase, as in NEGRA.
+const firstPhrase = 500
+
+type writer struct {
+	out       *bufio.Writer
+	buffer    []byte
+	document  string // the subcorpus that is open
+	sentences int
+
+	prefix  string // of the ids in the current sentence
+	numbers map[*tree.Node]int
+}
+
+func newWriter(w io.Writer, _ formats.WriteOptions) (formats.Writer, error) {
+	out := bufio.NewWriter(w)
+	_, err := out.WriteString(header)
+	return &writer{out: out, numbers: map[*tree.Node]int{}}, err
+}
+
+func (w *writer) Write(s *tree.Sentence) error {
+	w.sentences++
+	w.prefix = "s" + strconv.Itoa(w.sentences)
+	root := record.RootOrFlat(s)
+	leaves, phrases := w.number(root, len(s.Words))
+
+	w.enter(s.DocID)
+	w.text("<s")
+	w.buffer = xmlbank.AppendAttribute(w.buffer, "id", cmp.Or(s.ID, w.prefix))
+	w.buffer = xmlbank.AppendKnown(w.buffer, "comment", s.Comment)
+	w.text(">\n  <graph")
+	w.reference("root", root)
+	if s.GapDegree() > 0 {
+		w.value("discontinuous", "true")
+	}
+	w.text(">\n    <terminals>\n")
+	for i, leaf := range leaves {
+		w.terminal(leaf, s.Words[i])
+	}
+	w.text("    </terminals>\n    <nonterminals>\n")
+	for _, phrase := range phrases {
+		w.nonterminal(phrase, phrase == root)
+	}
+	w.text("    </nonterminals>\n  </graph>\n</s>\n")
+	return w.emit()
+}
+
+// number numbers the words from 1 and the phrases bottom-up, and returns both in
+// that order.
+func (w *writer) number(root *tree.Node, words int) (leaves, phrases []*tree.Node) {
+	clear(w.numbers)
+	leaves = make([]*tree.Node, words)
+	var visit func(*tree.Node)
+	visit = func(n *tree.Node) {
+		if n.IsWord() {
+			leaves[n.Position], w.numbers[n] = n, n.Position+1
+			return
+		}
+		for _, child := range n.Children {
+			visit(child)
+		}
+		w.numbers[n] = max(firstPhrase, words+1) + len(phrases)
+		phrases = append(phrases, n)
+	}
+	visit(root)
+	return leaves, phrases
+}
+
+func (w *writer) terminal(leaf *tree.Node, word tree.Word) {
+	w.text("      <t")
+	w.reference("id", leaf)
+	w.value("word", word.Form)
+	w.value("lemma", word.Lemma)
+	w.value("pos", word.Tag)
+	w.value("morph", word.Morph)
+	if len(leaf.Secondary) == 0 {
+		w.text("/>\n")
+		return
+	}
+	w.text(">\n")
+	w.secondaryEdges(leaf)
+	w.text("      </t>\n")
+}
+
+func (w *writer) nonterminal(phrase *tree.Node, isRoot bool) {
+	w.text("      <nt")
+	w.reference("id", phrase)
+	if isRoot {
+		w.value("cat", "VROOT")
+	} else {
+		w.value("cat", phrase.Label)
+	}
+	w.buffer = xmlbank.AppendKnown(w.buffer, "morph", phrase.Morph)
+	w.text(">\n")
+	for _, child := range phrase.Children {
+		w.edge("edge", child.Function, child)
+	}
+	w.secondaryEdges(phrase)
+	w.text("      </nt>\n")
+}
+
+func (w *writer) secondaryEdges(n *tree.Node) {
+	for _, edge := range n.Secondary {
+		w.edge("secedge", edge.Function, edge.Parent)
+	}
+}
+
+func (w *writer) edge(element, function string, target *tree.Node) {
+	w.text("        <" + element)
+	w.value("label", function)
+	w.reference("idref", target)
+	w.text("/>\n")
+}
+
+// enter makes document the open subcorpus. An empty name is none.
+func (w *writer) enter(document string) {
+	if document == w.document {
+		return
+	}
+	if w.document != "" {
+		w.text("</subcorpus>\n")
+	}
+	if w.document = document; document != "" {
+		w.text("<subcorpus")
+		w.value("name", document)
+		w.text(">\n")
+	}
+}
+
+func (w *writer) text(markup string) { w.buffer = append(w.buffer, markup...) }
+
+func (w *writer) value(attribute, value string) {
+	w.buffer = xmlbank.AppendAttribute(w.buffer, attribute, cmp.Or(value, escape.Missing))
+}
+
+func (w *writer) reference(attribute string, n *tree.Node) {
+	w.value(attribute, w.prefix+"_"+strconv.Itoa(w.numbers[n]))
+}
+
+func (w *writer) emit() error {
+	_, err := w.out.Write(w.buffer)
+	w.buffer = w.buffer[:0]
+	return err
+}
+
+func (w *writer) Close() error {
+	w.enter("")
+	w.text("</body>\n</corpus>\n")
+	if err := w.emit(); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}
