@@ -20,6 +20,7 @@ import (
 // commands are in the order that --help lists them.
 var commands = []func(*stages.Job) *cobra.Command{
 	newConvertCommand,
+	newDrawCommand,
 }
 
 // The exit statuses.

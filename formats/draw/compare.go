@@ -56,7 +56,7 @@ func compare(gold, parse *tree.Sentence) (missed, spurious differences) {
 		match := unmatched[key][0]
 		unmatched[key] = unmatched[key][1:]
 		delete(missed.phrases, match)
-		if node.Function != match.Function && node.Function != "" && match.Function != "" {
+		if node.Function != match.Function && function(node) != "" && function(match) != "" {
 			missed.functions[match], spurious.functions[node] = true, true
 		}
 	}

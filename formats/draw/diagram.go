@@ -3,6 +3,7 @@ package draw
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -92,7 +93,7 @@ func newDiagram(title string, s *tree.Sentence, marked differences, options Opti
 	// Narrow phrases go first and so lie lowest: what fills a gap then crosses
 	// the bar over that gap with one line. Children still precede parents.
 	var phrases []*placement
-	measure(s.Root, &phrases)
+	measure(s.Root, s.Words, &phrases)
 	slices.SortStableFunc(phrases, func(a, b *placement) int { return cmp.Compare(a.last-a.first, b.last-b.first) })
 	skyline := make([]int, len(s.Words))
 	for _, p := range phrases {
@@ -100,7 +101,7 @@ func newDiagram(title string, s *tree.Sentence, marked differences, options Opti
 		for _, child := range p.children {
 			branch := branch{column: child.column, level: child.level}
 			if !options.HideFunctions {
-				branch.function = newLabel(child.node.Function, functionStyle, marked.functions[child.node])
+				branch.function = newLabel(function(child.node), functionStyle, marked.functions[child.node])
 			}
 			b.branches = append(b.branches, branch)
 		}
@@ -126,30 +127,44 @@ func (d *diagram) add(b bar, skyline []int) int {
 }
 
 // measure finds the extent and column of n, and appends its phrases in post-order.
-func measure(n *tree.Node, phrases *[]*placement) *placement {
+func measure(n *tree.Node, words []tree.Word, phrases *[]*placement) *placement {
 	if n.IsWord() {
 		return &placement{node: n, first: n.Position, last: n.Position, words: 1, column: n.Position}
 	}
 	p := &placement{node: n, first: n.First()}
 	for _, child := range n.Children {
-		c := measure(child, phrases)
+		c := measure(child, words, phrases)
 		p.children = append(p.children, c)
 		p.first, p.last, p.words = min(p.first, c.first), max(p.last, c.last), p.words+c.words
 	}
-	p.column = anchor(p.children).column
+	p.column = anchor(p.children, words).column
 	*phrases = append(*phrases, p)
 	return p
 }
 
 // anchor picks the child over which a phrase's label stands: the most central
-// one. Marked heads play no part, so that equal trees look the same.
-func anchor(children []*placement) *placement {
+// one but for punctuation. Marked heads play no part, so that equal trees look
+// the same.
+func anchor(children []*placement, words []tree.Word) *placement {
 	byColumn := func(a, b *placement) int { return cmp.Compare(a.column, b.column) }
 	twiceMiddle := slices.MinFunc(children, byColumn).column + slices.MaxFunc(children, byColumn).column
-	distance := func(p *placement) int { return max(2*p.column-twiceMiddle, twiceMiddle-2*p.column) }
+	distance := func(p *placement) int {
+		if p.node.IsWord() && words[p.column].IsPunctuation() {
+			return math.MaxInt
+		}
+		return max(2*p.column-twiceMiddle, twiceMiddle-2*p.column)
+	}
 	return slices.MinFunc(children, func(a, b *placement) int {
 		return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(b.words, a.words), byColumn(b, a))
 	})
+}
+
+// function is empty for the dashes that some tools write in place of none.
+func function(n *tree.Node) string {
+	if strings.Trim(n.Function, "-") == "" {
+		return ""
+	}
+	return n.Function
 }
 
 func phraseLabel(p *placement, marked differences) label {

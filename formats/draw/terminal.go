@@ -2,6 +2,7 @@ package draw
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -62,8 +63,8 @@ func (t *terminal) diagrams(diagrams ...*diagram) error {
 				lines = append(lines, "")
 			}
 			for _, row := range grid {
-				if line := t.line(row[from:to], widths[from:to], margin); line != "" {
-					lines = append(lines, line)
+				if slices.ContainsFunc(row[from:to], cell.isNeeded) {
+					lines = append(lines, t.line(row[from:to], widths[from:to], margin))
 				}
 			}
 			from = to
@@ -94,8 +95,8 @@ func newGrid(d *diagram) [][]cell {
 	}
 	for i, c := range d.columns {
 		grid[labelRow(0)][i].label, grid[labelRow(0)+1][i].label = c.tag, c.word
-		if c.tag.text == "" && d.levels > 0 {
-			grid[labelRow(0)][i].arms = up | down
+		if d.levels > 0 {
+			grid[labelRow(0)][i].arms = up | down // shows if there is no tag
 		}
 	}
 	for i := range d.bars {
@@ -128,6 +129,7 @@ func drawBar(row []cell, b *bar, crossings []int) {
 		row[c].arms |= crossing
 	}
 	row[b.column].arms |= up
+	row[b.column].bar = b
 }
 
 // band returns where the columns that fit side by side end, and the margin they
@@ -148,7 +150,6 @@ func (t *terminal) band(grid [][]cell, widths []int, from int) (to, margin int) 
 	return to, margin
 }
 
-// line returns a row's text, or nothing if the row is empty.
 func (t *terminal) line(row []cell, widths []int, margin int) string {
 	var line strings.Builder
 	current := plainStyle
@@ -180,6 +181,9 @@ func (t *terminal) line(row []cell, widths []int, margin int) string {
 	add(" ", plainStyle)
 	return strings.TrimRight(line.String(), " ")
 }
+
+// isNeeded is false where a vertical line at most passes by.
+func (c cell) isNeeded() bool { return c.label.text != "" || c.bar != nil }
 
 func (c cell) centre() label {
 	switch {
