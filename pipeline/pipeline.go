@@ -27,8 +27,8 @@ type Stage[In, Out any] func(ctx context.Context, in <-chan In, out chan<- Out) 
 type Sink[T any] func(ctx context.Context, in <-chan T) error
 
 // linkCapacity is how many items may wait between two steps: enough that
-// small items do not cost a goroutine switch each.
-const linkCapacity = 32
+// small items do not cost a goroutine switch each, and few enough for large ones.
+const linkCapacity = 8
 
 // Run sends the items of source to sink. If sink returns nil before its input
 // ends, source is stopped and that is no error.

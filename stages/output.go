@@ -6,7 +6,7 @@ import (
 	"io"
 	"maps"
 	"os"
-	"strings"
+	"path/filepath"
 	"time"
 
 	"github.com/crossbranch/crossbranch/formats"
@@ -50,9 +50,13 @@ func (o Output) isUnnamed() bool {
 	if o.To != "" || o.isFolder() {
 		return false
 	}
+	return o.isStream() && filepath.Ext(o.Path) == ""
+}
+
+// isStream reports whether the output is read, if at all, as it is written.
+func (o Output) isStream() bool {
 	info, err := os.Stat(o.Path)
-	isDevice := err == nil && !info.Mode().IsRegular()
-	return o.isStdout() || isDevice && !strings.Contains(info.Name(), ".")
+	return o.isStdout() || err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
 const partFormat = "parquet"
@@ -119,6 +123,7 @@ func (j *Job) checkOutput(out Output) error {
 // writeOptions are the output's, with the settings recorded so far.
 func (j *Job) writeOptions(out Output) formats.WriteOptions {
 	options := out.WriteOptions
+	options.Stream = options.Stream || out.isStream()
 	options.Metadata = j.metadata()
 	maps.Copy(options.Metadata, out.Metadata)
 	return options

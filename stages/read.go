@@ -191,6 +191,7 @@ func recutError(path string) error {
 func (r *reader) decode(ctx context.Context, files []inputs.File) sentences {
 	options := r.job.readOptions(r.in)
 	options.Progress = r.meter.AddBytes
+	options.Progress = r.meter.AddBytes
 	return func(yield func(*tree.Sentence, error) bool) {
 		for _, file := range files {
 			for sentence, err := range all.Read(file.Path, options) {
@@ -219,6 +220,7 @@ func (r *reader) skip(file inputs.File, fault error) error {
 	case formats.Skippable(fault):
 		r.badSentences++
 		r.job.Log.Warn().Msgf("skipped %v", fault)
+		return r.transform.skipSentence()
 	default:
 		r.job.Log.Warn().Msgf("skipped the rest of %v", fault)
 		r.mutex.Lock()

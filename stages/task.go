@@ -63,7 +63,7 @@ func (t task[T]) run(ctx context.Context, j *Job, in Input, out Output) error {
 		total.Add(o.tally)
 		return o.results, nil
 	}))
-	if err := writeFile(ctx, j, batches, out, t.encoder, r.hasStream() && out.isStdout()); err != nil {
+	if err := writeFile(ctx, j, batches, out, t.encoder, r.hasStream() && out.isStream()); err != nil {
 		return err
 	}
 	j.summarise(total, total.Words, time.Since(start))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats/headrules"
+	"github.com/crossbranch/crossbranch/formats/tags"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/tree"
@@ -32,6 +33,9 @@ type Transforms struct {
 
 	// These are set by commands that have no use for heads, or for trees.
 	ignoreHeads, dropTrees bool
+
+	// knowsTag, if not nil, chooses between the tag sets of a Tags file.
+	knowsTag func(string) bool
 }
 
 // spanFiles reports whether a sentence's fate depends on earlier files.
@@ -44,6 +48,7 @@ type transformer struct {
 	Transforms
 	job      *Job
 	in       Input
+	tags     *tags.Reader
 	selector *split.Selector
 	rules    *tree.HeadRules
 
@@ -103,6 +108,9 @@ func (t *transformer) announce() {
 
 // apply makes every change but the marking of heads.
 func (t *transformer) apply(input sentences) sentences {
+	if t.Tags != "" {
+		input = t.retag(input)
+	}
 	if t.selector != nil {
 		input = t.selectPart(input)
 	}
@@ -113,6 +121,37 @@ func (t *transformer) apply(input sentences) sentences {
 			}
 		}
 	}
+}
+
+func (t *transformer) retag(input sentences) sentences {
+	return func(yield func(*tree.Sentence, error) bool) {
+		var err error
+		if t.tags, err = tags.Open(t.Tags, t.job.readOptions(t.in)); err != nil {
+			yield(nil, err)
+			return
+		}
+		defer t.tags.Close()
+		t.tags.Known = t.knowsTag
+		for sentence, err := range input {
+			if err == nil {
+				err = t.tags.Apply(sentence)
+			}
+			if !yield(sentence, err) || err != nil {
+				return
+			}
+		}
+		if err := t.tags.Finish(); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// skipSentence keeps the tags in step with an input that has a bad sentence.
+func (t *transformer) skipSentence() error {
+	if t.tags == nil {
+		return nil
+	}
+	return t.tags.Skip()
 }
 
 func (t *transformer) selectPart(input sentences) sentences {

@@ -75,6 +75,7 @@ func addOutputFlags(command *cobra.Command, out *stages.Output, names ...string)
 	addChoice(command, flags, &out.To, "to", "the output's format, if not its extension's", names...)
 	if ofSentences {
 		flags.StringSliceVar(&out.Columns, "columns", nil, "the `NAMES` of the columns that a table gets (default: all)")
+		addChoice(command, flags, &out.Gaps, "gaps", "how plain brackets resolve a discontinuous phrase", "raise", "split")
 	}
 }
 

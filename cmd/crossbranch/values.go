@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -60,7 +61,7 @@ func (c count) Set(text string) error {
 // someInputs checks that a command has at least one argument.
 func someInputs(_ *cobra.Command, args []string) error {
 	if len(args) == 0 {
-		return fmt.Errorf("no input: name a file, a folder or - for standard input")
+		return errors.New("no input: name a file, a folder or - for standard input")
 	}
 	return nil
 }
