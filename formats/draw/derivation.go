@@ -32,7 +32,7 @@ func derivation(s *tree.Sentence, caption string, moves []transition.Transition,
 	room := max(2*minSideWidth, width-len("step  ")-nameWidth-len("   | "))
 	stackWidth, bufferWidth := room*3/5, room*2/5
 	row := func(step, move, stack, buffer string) string {
-		line := fmt.Sprintf("%4s  %s  %s │ %s", step, cells.FillRight(move, nameWidth), cells.FillLeft(stack, stackWidth), buffer)
+		line := fmt.Sprintf("%-4s  %s  %s │ %s", step, cells.FillRight(move, nameWidth), cells.FillLeft(stack, stackWidth), buffer)
 		return strings.TrimRight(line, " ")
 	}
 

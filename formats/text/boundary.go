@@ -50,6 +50,8 @@ func (s *splitter) opensSentence(t token) bool {
 func (s *splitter) placeFullStop() bool {
 	form, next := s.last(0).form, s.upcoming(1)
 	switch {
+	case isCapitals(form) && !isCapitals(next.form) && !consistsOf(form, oneOf("IVX")):
+		// An acronym such as NL is not the abbreviation nl.
 	case s.language.is(form, leading):
 		s.absorb()
 	case s.language.is(form, abbreviation) || s.language.endsInAbbreviation(form) || isDotted(form):
@@ -76,6 +78,8 @@ func (s *splitter) isName(next token) bool {
 	afterTitle := before.kind == word && strings.HasSuffix(before.form, ".") && unicode.IsUpper(firstRune(s.last(0).form))
 	return s.language.is(next.form, nameParticle) || afterTitle && s.language.is(strings.TrimSuffix(before.form, "."), leading)
 }
+
+func isCapitals(form string) bool { return letters(form) > 1 && consistsOf(form, unicode.IsUpper) }
 
 // isDotted is true of abbreviations such as a.s and P.v.d.A, and not of nu.nl.
 func isDotted(form string) bool {
@@ -120,7 +124,7 @@ func (s *splitter) isUnlistedAbbreviation(form string, next token) bool {
 		return false
 	case next.kind == pause:
 		return true
-	case letters(form) == 1: // an initial, or half of "z. B."
+	case letters(form) == 1 && !(unicode.IsLower(firstRune(form)) && s.language.is(form, opener)): // an initial, or half of "z. B."
 		if strings.HasSuffix(s.last(1).form, ".") && letters(s.last(1).form) == 2 {
 			return true
 		}
@@ -142,6 +146,8 @@ func (s *splitter) placeEnding() bool {
 	s.placeClosers()
 	next := s.upcoming(0)
 	switch {
+	case next.kind == end: // a last dash is no sentence
+		return false
 	case s.peek(0).kind == pause || len(s.sentence) == 1 && mark.kind == ellipsis:
 		return false
 	case s.brackets < bracketsBefore && s.sentence[0].kind != opening && mark.kind != fullStop:

@@ -43,6 +43,8 @@ var examples = []struct{ language, text, want string }{
 	{"nl", " \n\x00\u200b \u00ad ", ""},
 	{"nl", "Dr. Jansen komt bijv. Piet halen. Hij wacht.", "Dr. Jansen komt bijv. Piet halen . | Hij wacht ."},
 	{"nl", "Dat zei prof. J. De Vries en H. van Dam.", "Dat zei prof. J. De Vries en H. van Dam ."},
+	{"nl", "Ik dank u. Piet ook. –\n\nSlot", "Ik dank u . | Piet ook . – | Slot"},
+	{"nl", "Hij woont in NL. Piet bij DR. JANSEN.", "Hij woont in NL . | Piet bij DR. JANSEN ."},
 	{"nl", "Neem vitamine C. Dat helpt.", "Neem vitamine C . | Dat helpt ."},
 	{"nl", "Het kost 3,5 of 1.000 of 25,- euro (10%).", "Het kost 3,5 of 1.000 of 25,- euro ( 10 % ) ."},
 	{"nl", "Hij sliep. 's Ochtends zag hij zo’n tien auto's in 's-Hertogenbosch.", "Hij sliep . | 's Ochtends zag hij zo’n tien auto's in 's-Hertogenbosch ."},

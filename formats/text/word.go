@@ -115,9 +115,9 @@ func dotLinks(head, tail string) bool {
 	}
 	n := wordRunLength(tail)
 	isShort := letters(tail[:n]) <= 3 && firstRune(tail[n:]) == '.'
-	isCapitals := unicode.IsUpper(lastRune(head)) && !strings.ContainsFunc(tail[:n], unicode.IsLower)
+	inCapitals := unicode.IsUpper(lastRune(head)) && !strings.ContainsFunc(tail[:n], unicode.IsLower)
 	isAddress := firstRune(tail[n:]) == '@'
-	return !unicode.IsDigit(lastRune(head)) && (isShort || isCapitals || isAddress)
+	return !unicode.IsDigit(lastRune(head)) && (isShort || inCapitals || isAddress)
 }
 
 // bracketLength measures a part of a word in brackets, such as (ex-), or returns 0.
