@@ -41,17 +41,16 @@ func (t *Tape) Cell(state, gates, memories Batch) {
 	}
 }
 
-// Loss adds weight times the negative log-probability of each row's gold class
-// to what Backward minimises, and returns their unweighted sum. A negative
-// class leaves its row out.
-func (t *Tape) Loss(logProbs Batch, gold []int, weight float32) (loss float64) {
+// Loss adds the negative log-probability of each row's gold class to what
+// Backward minimises, and returns their sum. A negative class leaves its row out.
+func (t *Tape) Loss(logProbs Batch, gold []int) (loss float64) {
 	for i, class := range gold {
 		if class < 0 {
 			continue
 		}
 		loss -= float64(logProbs.Value.Row(i)[class])
 		if t.Training() {
-			logProbs.Grad.Row(i)[class] -= weight
+			logProbs.Grad.Row(i)[class]--
 		}
 	}
 	return loss

@@ -1,0 +1,56 @@
+package network
+
+import (
+	"github.com/crossbranch/crossbranch/nn"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// An Example is a tree with the actions that build it.
+type Example struct {
+	Sentence *tree.Sentence
+	Actions  []Action
+}
+
+// A Loss is a negative log-likelihood, by what was predicted.
+type Loss struct{ Actions, Tags, Functions float64 }
+
+// Loss runs the network over examples, ready for the tape's Backward. The
+// oracle fixes every state beforehand, so all are scored at once.
+func (r *Runner) Loss(examples []Example) Loss {
+	sentences := make([][]tree.Word, len(examples))
+	for i, example := range examples {
+		sentences[i] = example.Sentence.Words
+	}
+	for len(r.charts) < len(examples) {
+		r.charts = append(r.charts, NewChart(r.spellings.pool))
+	}
+	encoding, row := r.Encode(sentences), 0
+	var (
+		points []Point
+		gold   []int
+		trees  []Tree
+	)
+	for i, example := range examples {
+		chart := r.charts[i]
+		chart.Release()
+		state := r.Start(chart, &encoding, row, len(sentences[i]))
+		for _, action := range example.Actions {
+			points, gold = append(points, Point{chart, state}), append(gold, int(action))
+			state = chart.Apply(state, action)
+		}
+		trees = append(trees, Tree{chart, example.Sentence.Root})
+		row += len(sentences[i])
+	}
+	loss := Loss{Actions: r.Tape.Loss(r.Score(points), gold)}
+	if r.Tagger {
+		loss.Tags = r.tagLoss(sentences, &encoding)
+	}
+	if r.functionScores != nil {
+		loss.Functions = r.functionLoss(trees)
+	}
+	return loss
+}
+
+func (r *Runner) classLoss(logits nn.Batch, gold []int) float64 {
+	return r.Tape.Loss(r.Tape.Activate(nn.LogSoftmax, logits), gold)
+}

@@ -1,0 +1,179 @@
+package parser
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/crossbranch/crossbranch/nn"
+	"github.com/crossbranch/crossbranch/parser/internal/network"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// A Parser searches many sentences at once, a step in each per round, so that
+// every layer is one matrix product a round. It serves one goroutine.
+type Parser struct {
+	model   *Model
+	options Options
+
+	runner       *network.Runner
+	pool         *network.Pool
+	active, idle []*search
+
+	// Scratch.
+	points []network.Point
+	trees  []network.Tree
+}
+
+const (
+	// More sentences are taken on when fewer than minActive are left, and then
+	// about groupWords words, which the encoder reads together.
+	minActive  = 32
+	groupWords = 384
+
+	// Past memoryLimit bytes of vectors only the oldest searches go on, until
+	// they have made room. None starts past half of it.
+	memoryLimit = 24 << 20
+	oldest      = 2
+)
+
+// NewParser returns a parser for m.
+func (m *Model) NewParser(options Options) (*Parser, error) {
+	options, err := options.complete(m)
+	if err != nil {
+		return nil, err
+	}
+	p := &Parser{model: m, options: options}
+	p.reset()
+	return p, nil
+}
+
+func (p *Parser) reset() {
+	p.runner = network.NewRunner(p.model.network, nn.NewTape(p.options.Engine))
+	p.pool, p.active, p.idle = new(network.Pool), nil, nil
+}
+
+// Settings returns all that decides p's results besides the input.
+func (p *Parser) Settings() map[string]string {
+	o := &p.options
+	return map[string]string{
+		"model_hash": p.model.info.Hash,
+		"beam":       strconv.Itoa(o.Beam),
+		"kbest":      strconv.Itoa(o.KBest),
+		"confidence": strconv.FormatBool(o.Confidence),
+		"retag":      strconv.FormatBool(o.Retag),
+		"precision":  o.Precision,
+		"kernels":    o.Engine.Name(),
+	}
+}
+
+// Parse sets the Root and Parse of every sentence, and with a tagger fills in
+// the tags and morphologies that are missing. It never looks at a given Root.
+// It does not fail: a sentence's Parse.Status says if its tree is second best,
+// and only a sentence with no words gets no tree.
+//
+// A sentence's result does not depend on the others, but batches of some
+// thousand words are much faster than single sentences.
+func (p *Parser) Parse(batch []*tree.Sentence) {
+	pieces := make([][]piece, len(batch))
+	queue := make([]*piece, 0, len(batch))
+	for i, sentence := range batch {
+		if p.options.Retag {
+			for w := range sentence.Words {
+				sentence.Words[w].Tag, sentence.Words[w].Morph = "", ""
+			}
+		}
+		pieces[i] = cut(sentence.Words)
+		for j := range pieces[i] {
+			queue = append(queue, &pieces[i][j])
+		}
+	}
+	// The long ones go first, so that the batch does not end waiting for them.
+	slices.SortStableFunc(queue, func(a, b *piece) int { return len(b.words) - len(a.words) })
+	if !p.tryAll(queue) {
+		for i, piece := range queue {
+			if len(piece.trees) == 0 {
+				p.tryAll(queue[i : i+1])
+			}
+		}
+	}
+	for i, sentence := range batch {
+		p.assemble(sentence, pieces[i])
+	}
+}
+
+// tryAll survives a panic, since one sentence must not end a night's run.
+func (p *Parser) tryAll(queue []*piece) (ok bool) {
+	defer func() {
+		if recover() != nil {
+			p.reset()
+		}
+	}()
+	for len(queue) > 0 || len(p.active) > 0 {
+		for len(queue) > 0 && len(p.active) < minActive && p.pool.Bytes() < memoryLimit/2 {
+			queue = queue[p.admit(queue):]
+		}
+		p.round()
+	}
+	return true
+}
+
+// admit encodes the first pieces of queue, starts their searches, and returns
+// their number.
+func (p *Parser) admit(queue []*piece) int {
+	var sentences [][]tree.Word
+	for words := 0; words < groupWords && len(sentences) < len(queue); {
+		next := queue[len(sentences)].words
+		sentences, words = append(sentences, next), words+len(next)
+	}
+	p.runner.Tape.Reset(nil)
+	encoding := p.runner.Encode(sentences)
+	if p.runner.Tagger {
+		p.runner.Tag(sentences, &encoding)
+	}
+	row := 0
+	for _, piece := range queue[:len(sentences)] {
+		s := p.newSearch()
+		s.start(piece, p.runner.Start(s.chart, &encoding, row, len(piece.words)), &p.options)
+		p.active = append(p.active, s)
+		row += len(piece.words)
+	}
+	return len(sentences)
+}
+
+func (p *Parser) newSearch() *search {
+	if len(p.idle) == 0 {
+		return &search{chart: network.NewChart(p.pool), vocabulary: p.runner.Vocabulary}
+	}
+	s := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return s
+}
+
+// round scores one state of each search, and retires those that end.
+func (p *Parser) round() {
+	stepping := p.active
+	if p.pool.Bytes() > memoryLimit {
+		stepping = stepping[:min(len(stepping), oldest)]
+	}
+	p.points, p.trees = p.points[:0], p.trees[:0]
+	for _, s := range stepping {
+		p.points = append(p.points, s.point())
+	}
+	p.runner.Tape.Reset(nil)
+	logProbs := p.runner.Score(p.points)
+	for i, s := range stepping {
+		if s.step(logProbs.Value.Row(i)); s.done && len(s.found) > 0 {
+			p.trees = append(p.trees, network.Tree{Chart: s.chart, Root: s.found[0].Root})
+		}
+	}
+	if p.runner.Functions && len(p.trees) > 0 {
+		p.runner.LabelFunctions(p.trees)
+	}
+	p.active = slices.DeleteFunc(p.active, func(s *search) bool {
+		if s.done {
+			s.finish()
+			p.idle = append(p.idle, s)
+		}
+		return s.done
+	})
+}
