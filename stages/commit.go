@@ -182,8 +182,12 @@ func (c *committer[T]) commit(finished bool) error {
 		record.Parts = append(slices.Clip(record.Parts), c.draft.Part)
 	}
 	record.Finished, record.Next, record.Read = finished, c.next, c.meter.Read().Share
-	record.Skipped = slices.Compact(slices.Sorted(slices.Values(append(c.skippedFiles(), record.Skipped...))))
+	record.Skipped = sortedUnion(record.Skipped, c.skippedFiles())
 	return c.shard.Save(record)
+}
+
+func sortedUnion(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }
 
 func (c *committer[T]) finish() error {

@@ -18,7 +18,7 @@ func (j *Job) Convert(ctx context.Context, in Input, out Output) error {
 	if err != nil {
 		return err
 	}
-	in.ignoreHeads = !storesHeads[format.Name]
+	in.ignoreHeads = !tableFormats[format.Name] && format.Name != "conllu"
 	if out.isUnnamed() {
 		format.NewWriter = func(w io.Writer, options formats.WriteOptions) (formats.Writer, error) {
 			return &suitedWriter{out: w, options: options}, nil
@@ -27,12 +27,10 @@ func (j *Job) Convert(ctx context.Context, in Input, out Output) error {
 	unchanged := func(batch []*tree.Sentence) ([]*tree.Sentence, error) { return batch, nil }
 	return task[*tree.Sentence]{
 		name:      "convert",
-		newWorker: func() (func([]*tree.Sentence) ([]*tree.Sentence, error), error) { return unchanged, nil },
+		newWorker: func() (worker[*tree.Sentence], error) { return unchanged, nil },
 		encoder:   sentenceEncoder(format),
 	}.run(ctx, j, in, out)
 }
-
-var storesHeads = map[string]bool{"parquet": true, "arrow": true, "jsonl": true, "tsv": true, "conllu": true}
 
 // A suitedWriter chooses its format when it sees the first sentence.
 type suitedWriter struct {

@@ -61,6 +61,8 @@ func (o Output) isStream() bool {
 
 const partFormat = "parquet"
 
+var tableFormats = map[string]bool{"parquet": true, "arrow": true, "arrow-stream": true, "jsonl": true, "tsv": true}
+
 // format returns the format to write, which is fallback if nothing names one.
 func (o Output) format(fallback string) (formats.Format, error) {
 	to := o.To
@@ -136,8 +138,7 @@ func (j *Job) Write(ctx context.Context, source pipeline.Source[*tree.Sentence],
 	if err != nil {
 		return err
 	}
-	batches := pipeline.Through(source, pipeline.Batch(batchWords, func(s *tree.Sentence) int { return len(s.Words) }))
-	return writeFile(ctx, j, batches, out, sentenceEncoder(format), false)
+	return writeFile(ctx, j, pipeline.Through(source, batchSentences()), out, sentenceEncoder(format), false)
 }
 
 // writeFile stores batches of results. If eager is set, each batch is passed on

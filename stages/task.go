@@ -16,6 +16,10 @@ import (
 // matrix products full, and little enough to keep all workers busy to the end.
 const batchWords = 4000
 
+func batchSentences() pipeline.Stage[*tree.Sentence, []*tree.Sentence] {
+	return pipeline.Batch(batchWords, func(s *tree.Sentence) int { return len(s.Words) })
+}
+
 // A task is a command that makes a result of type T from each sentence. It runs
 // on all workers, can be sharded, and resumes if its output is a folder.
 type task[T any] struct {
@@ -24,12 +28,13 @@ type task[T any] struct {
 	// inspect, if not nil, sees each batch in order before a worker does.
 	inspect func([]*tree.Sentence) error
 
-	// newWorker returns a function for one goroutine, which gives one result
-	// for each sentence of a batch.
-	newWorker func() (func([]*tree.Sentence) ([]T, error), error)
+	newWorker func() (worker[T], error)
 
 	encoder[T]
 }
+
+// A worker belongs to one goroutine, and gives a result for each sentence.
+type worker[T any] = func([]*tree.Sentence) ([]T, error)
 
 // An outcome is the results of a batch.
 type outcome[T any] struct {
