@@ -26,6 +26,9 @@ type Input struct {
 	Unfinished bool
 
 	Shard Shard
+
+	// read, if not nil, stands in for all.Read, for a pipe that is open already.
+	read func(path string, options formats.ReadOptions) sentences
 }
 
 // A Shard is one of Count disjoint shares of an input, numbered from 0. The

@@ -191,10 +191,14 @@ func recutError(path string) error {
 func (r *reader) decode(ctx context.Context, files []inputs.File) sentences {
 	options := r.job.readOptions(r.in)
 	options.Progress = r.meter.AddBytes
+	read := r.in.read
+	if read == nil {
+		read = all.Read
+	}
 	options.Progress = r.meter.AddBytes
 	return func(yield func(*tree.Sentence, error) bool) {
 		for _, file := range files {
-			for sentence, err := range all.Read(file.Path, options) {
+			for sentence, err := range read(file.Path, options) {
 				if ctx.Err() != nil {
 					err = context.Cause(ctx)
 				} else if err != nil {

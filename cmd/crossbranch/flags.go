@@ -5,6 +5,8 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats/all"
 	"github.com/crossbranch/crossbranch/formats/headrules"
+	"github.com/crossbranch/crossbranch/nn"
+	"github.com/crossbranch/crossbranch/nn/reference"
 	"github.com/crossbranch/crossbranch/stages"
 	"github.com/crossbranch/crossbranch/tree/split"
 )
@@ -91,4 +93,12 @@ func addDataSetFlags(command *cobra.Command, in *stages.Input, out *stages.Outpu
 func addEngineFlag(command *cobra.Command, engine *string) {
 	*engine = "fast"
 	addChoice(command, command.Flags(), engine, "engine", "what computes the model", "fast", "reference")
+}
+
+// engineNamed returns the engine that --engine names, which is nil for fast.
+func engineNamed(name string) nn.Engine {
+	if name == "reference" {
+		return reference.New()
+	}
+	return nil
 }

@@ -19,6 +19,7 @@ import (
 
 // commands are in the order that --help lists them.
 var commands = []func(*stages.Job) *cobra.Command{
+	newParseCommand,
 	newConvertCommand,
 	newDrawCommand,
 }

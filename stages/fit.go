@@ -1,0 +1,139 @@
+package stages
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+
+	"github.com/crossbranch/crossbranch/formats/text"
+	"github.com/crossbranch/crossbranch/parser"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// A modelFit watches for input that a model was not made for.
+type modelFit struct {
+	log   zerolog.Logger
+	model *parser.Model
+	info  parser.Info
+	retag bool
+
+	source string // the last sentence's
+	words  int64
+
+	guesser      text.Guesser
+	guessedWords int64            // what guesser has seen
+	foreign      map[string]int64 // words by language
+
+	tags, unknownTags int64
+	unknownExamples   []string
+	warnedOfTags      bool
+}
+
+const (
+	// Above this share of unknown tags in the first batches, the tag set is
+	// another, which a user should hear of before the night is over.
+	alarmingTagShare = 0.25
+	maxTagExamples   = 5
+)
+
+func newModelFit(log zerolog.Logger, model *parser.Model, language string, retag bool) *modelFit {
+	f := &modelFit{log: log, model: model, info: model.Info(), retag: retag, foreign: map[string]int64{}}
+	if f.isForeign(language) {
+		log.Warn().Msgf("--lang says that the text is %s, but the model is for %s",
+			text.LanguageName(language), text.LanguageName(f.info.Language))
+	}
+	return f
+}
+
+func (f *modelFit) isForeign(language string) bool {
+	known := func(code string) bool { return code != "" && code != text.Unknown }
+	return known(language) && known(f.info.Language) && language != f.info.Language
+}
+
+// inspect looks at the next sentences, before they are parsed.
+func (f *modelFit) inspect(batch []*tree.Sentence) error {
+	for _, s := range batch {
+		if s.Source != f.source {
+			f.guessLanguage()
+			f.source = s.Source
+			if !f.info.Tagger && !slices.ContainsFunc(s.Words, func(w tree.Word) bool { return w.Tag != "" }) {
+				return fmt.Errorf("%s has no tags, and the model has no tagger: give it tagged text or --tags FILE, "+
+					"or use a model that tags, as train makes by default", s.Source)
+			}
+		}
+		f.guesser.Add(s)
+		f.words += int64(len(s.Words))
+		f.guessedWords += int64(len(s.Words))
+		f.countTags(s)
+	}
+	f.guessLanguage()
+	if f.tags >= batchWords && float64(f.unknownTags) > alarmingTagShare*float64(f.tags) {
+		f.warnOfTags()
+	}
+	return nil
+}
+
+// guessLanguage judges the words since the last verdict, if they are enough.
+func (f *modelFit) guessLanguage() {
+	language := f.guesser.Language()
+	if language == text.Unknown && f.guessedWords < batchWords {
+		return
+	}
+	if f.isForeign(language) {
+		if len(f.foreign) == 0 {
+			f.log.Warn().Msgf("WRONG LANGUAGE? %s has text that looks %s, but the model is for %s: its trees will be poor; -m names another model",
+				f.source, text.LanguageName(language), text.LanguageName(f.info.Language))
+		}
+		f.foreign[language] += f.guessedWords
+	}
+	f.guesser, f.guessedWords = text.Guesser{}, 0
+}
+
+func (f *modelFit) countTags(s *tree.Sentence) {
+	for _, word := range s.Words {
+		if f.retag || word.Tag == "" && f.info.Tagger {
+			continue
+		}
+		f.tags++
+		if f.model.KnowsTag(word.Tag) {
+			continue
+		}
+		f.unknownTags++
+		if len(f.unknownExamples) < maxTagExamples && !slices.Contains(f.unknownExamples, word.Tag) {
+			f.unknownExamples = append(f.unknownExamples, word.Tag)
+		}
+	}
+}
+
+func (f *modelFit) warnOfTags() {
+	if f.warnedOfTags || f.unknownTags == 0 {
+		return
+	}
+	f.warnedOfTags = true
+	advice := ""
+	if f.info.Tagger {
+		advice = "; --retag replaces them with the model's own"
+	}
+	f.log.Warn().Msgf("%s of the tags (%d of %d read) are unknown to the model, such as %q%s",
+		percent(f.unknownTags, f.tags), f.unknownTags, f.tags, f.unknownExamples, advice)
+}
+
+// report adds to the closing summary.
+func (f *modelFit) report() {
+	f.warnOfTags()
+	var shares []string
+	for _, language := range slices.Sorted(maps.Keys(f.foreign)) {
+		shares = append(shares, percent(f.foreign[language], f.words)+" "+text.LanguageName(language))
+	}
+	if shares != nil {
+		f.log.Warn().Msgf("WRONG LANGUAGE? the text looked %s, but the model is for %s",
+			strings.Join(shares, ", "), text.LanguageName(f.info.Language))
+	}
+}
+
+func percent(part, whole int64) string {
+	return fmt.Sprintf("%.3g%%", 100*float64(part)/float64(whole))
+}
