@@ -1,0 +1,82 @@
+//go:build !purego
+
+package kernel
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// fenced returns a page of random numbers between two pages that fault.
+func fenced(t *testing.T, rng *rand.Rand) []float32 {
+	size := os.Getpagesize()
+	pages, err := unix.Mmap(-1, 0, 3*size, unix.PROT_NONE, unix.MAP_ANON|unix.MAP_PRIVATE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = unix.Munmap(pages) })
+	if err := unix.Mprotect(pages[size:2*size], unix.PROT_READ|unix.PROT_WRITE); err != nil {
+		t.Fatal(err)
+	}
+	page := unsafe.Slice((*float32)(unsafe.Pointer(&pages[size])), size/elementSize)
+	copy(page, random(rng, len(page), 1))
+	return page
+}
+
+// NEON has no masks, so its kernels could read past either end of a slice with
+// no effect on their results. Here that would crash.
+func TestNEONStaysWithinItsSlices(t *testing.T) {
+	for name, cut := range map[string]func(page []float32, n int) []float32{
+		"start": func(page []float32, n int) []float32 { return page[:n] },
+		"end":   func(page []float32, n int) []float32 { return page[len(page)-n:] },
+	} {
+		t.Run(name, func(t *testing.T) {
+			eachSet(t, func(t *testing.T, set *Set, rng *rand.Rand) {
+				pages := make([][]float32, 9)
+				for i := range pages {
+					pages[i] = fenced(t, rng)
+				}
+				matrix := func(page, rows, cols int) Matrix { return Matrix{rows, cols, cols, cut(pages[page], rows*cols)} }
+				for n := 1; n <= 36; n++ {
+					for rows := 1; rows <= 7; rows++ {
+						p := Product{C: matrix(0, rows, n), Base: matrix(1, rows, n), A: matrix(2, rows, 5), B: matrix(3, 5, n)}
+						set.Multiply(p)
+						multiplyRounded(set, p)
+					}
+					vectors := make([][]float32, len(pages))
+					for i, page := range pages {
+						vectors[i] = cut(page, n)
+					}
+					for _, call := range elementwise {
+						call(set, vectors)
+					}
+				}
+			})
+		})
+	}
+}
+
+// Levels of ±127 are the worst case for the 16-bit sums that stand in for SDOT.
+func TestNEONInt8IsExactAtFullScale(t *testing.T) {
+	eachSet(t, func(t *testing.T, set *Set, rng *rand.Rand) {
+		for _, signs := range [][]float32{{1}, {-1}, {1, -1}} {
+			p := randomProduct(rng)
+			for i := range p.A.Data {
+				p.A.Data[i] = 1
+			}
+			for i := range p.B.Data {
+				p.B.Data[i] = signs[rng.IntN(len(signs))]
+			}
+			exact := p
+			exact.C = clone(p.C)
+			multiply(exact)
+			multiplyRounded(set, p)
+			checkClose(t, fmt.Sprint("signs ", signs), p.C.Data, exact.C.Data, 1e-4)
+		}
+	})
+}
