@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/crossbranch/crossbranch/tree"
 )
 
 // An Error is a fault in an input, with its place.
@@ -41,8 +43,8 @@ func Skippable(err error) bool {
 
 // Limits on one sentence of a treebank, past which an input is refused.
 const (
-	MaxDepth  = 1000     // levels of nesting
-	MaxRecord = 16 << 20 // bytes
+	MaxDepth  = tree.MaxDepth // levels of nesting
+	MaxRecord = 16 << 20      // bytes
 )
 
 // The causes of an Error for an input past a limit.

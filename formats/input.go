@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -143,5 +144,15 @@ func (t temporaryFile) Close() error {
 	if t.named {
 		err = errors.Join(err, os.Remove(t.file.Name()))
 	}
+	return err
+}
+
+// LookAhead calls look, and then puts back what it has read of in.Reader.
+func (in *Input) LookAhead(look func() error) error {
+	rest := in.Reader
+	var seen bytes.Buffer
+	in.setReader(io.TeeReader(rest, &seen))
+	err := look()
+	in.setReader(io.MultiReader(&seen, rest))
 	return err
 }

@@ -10,6 +10,10 @@ import (
 // end of the input, and has at most MaxRecord bytes. What is left of a line
 // that a fault cuts short is never returned.
 type Lines struct {
+	// KeepBOM keeps a byte order mark at the start of a later line. Otherwise it
+	// is taken for a trace of joining files, and dropped.
+	KeepBOM bool
+
 	in      *Input
 	line    []byte
 	joined  []byte // a line that did not lie whole in the reader's buffer
@@ -36,8 +40,9 @@ func (l *Lines) Next() bool {
 			piece = l.joined
 		}
 		if ended || len(piece) > 0 && errors.Is(l.err, io.EOF) {
-			// Joining files leaves byte order marks at the starts of lines.
-			l.line = bytes.TrimPrefix(piece, []byte(byteOrderMark))
+			if l.line = piece; !l.KeepBOM {
+				l.line = bytes.TrimPrefix(piece, []byte(byteOrderMark))
+			}
 			l.number++
 			return true
 		}

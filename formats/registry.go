@@ -16,6 +16,10 @@ import (
 // an extension, the earlier is taken.
 type Registry []Format
 
+// ErrUnrecognised is the cause of the error for text that no format claims, in
+// a Registry without raw text.
+var ErrUnrecognised = errors.New("is in no known format; name one with --from")
+
 // fallback names the format of text that nothing else claims.
 const fallback = "text"
 
@@ -115,7 +119,7 @@ func (r Registry) recognise(in *Input) (Format, error) {
 	if format, err := r.Named(fallback); err == nil {
 		return format, nil
 	}
-	return Format{}, in.Fault(0, errors.New("is in no known format; name one with --from"))
+	return Format{}, in.Fault(0, ErrUnrecognised)
 }
 
 // Read yields the sentences of a newly opened input. It fills in Source,

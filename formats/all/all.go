@@ -10,6 +10,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats/conllu"
 	"github.com/crossbranch/crossbranch/formats/discbracket"
 	"github.com/crossbranch/crossbranch/formats/export"
+	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/formats/tagged"
 	"github.com/crossbranch/crossbranch/formats/text"
 	"github.com/crossbranch/crossbranch/formats/tigerxml"
@@ -26,6 +27,11 @@ var Formats = formats.Registry{
 	export.Format3,
 	conllu.Format,
 	discbracket.Format,
+	table.Parquet,
+	table.Arrow,
+	table.ArrowStream,
+	table.JSONL,
+	table.TSV,
 	tagged.Format,
 	tokens.Format,
 	text.Format,

@@ -39,6 +39,7 @@ func readText(in *formats.Input) (*Table, error) {
 	}
 	table, promised := &Table{}, -1
 	lines := formats.NewLines(in)
+	lines.KeepBOM = true // words taken from the web do start with one
 	for lines.Next() {
 		line := strings.TrimRight(lines.Text(), separators)
 		if line == "" {

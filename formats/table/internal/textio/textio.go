@@ -1,0 +1,78 @@
+// Package textio stores tables as text, a row a line: JSON Lines and TSV.
+// Neither holds metadata.
+package textio
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"iter"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
+)
+
+type lineWriter struct {
+	out    *bufio.Writer
+	encode func(dst []byte, row []cell.Value) []byte
+}
+
+func newLineWriter(w io.Writer, encode func([]byte, []cell.Value) []byte) *lineWriter {
+	return &lineWriter{out: bufio.NewWriterSize(w, 64<<10), encode: encode}
+}
+
+func (w *lineWriter) Write(row []cell.Value) error {
+	_, err := w.out.Write(append(w.encode(w.out.AvailableBuffer(), row), '\n'))
+	return err
+}
+
+func (w *lineWriter) Flush() error { return w.out.Flush() }
+func (w *lineWriter) Close() error { return w.Flush() }
+
+// lineReader is the part of a cell.Reader that both formats share.
+type lineReader struct {
+	in      *formats.Input
+	lines   *formats.Lines
+	columns []cell.Column
+	again   bool // the current line is yet to be handled
+}
+
+func (r *lineReader) Columns() []cell.Column      { return r.columns }
+func (r *lineReader) Metadata() map[string]string { return nil }
+
+func (r *lineReader) Fault(id string, cause error) error {
+	return r.in.BadSentence(r.lines.Number(), id, cause)
+}
+
+// next moves to the next line that is not blank.
+func (r *lineReader) next() bool {
+	if r.again {
+		r.again = false
+		return true
+	}
+	for r.lines.Next() {
+		if len(bytes.TrimSpace(r.lines.Bytes())) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *lineReader) rows(width int, parse func(line string, row []cell.Value) error) iter.Seq2[[]cell.Value, error] {
+	return func(yield func([]cell.Value, error) bool) {
+		row := make([]cell.Value, width)
+		for r.next() {
+			clear(row)
+			err := parse(r.lines.Text(), row)
+			if err != nil {
+				err = r.Fault("", err)
+			}
+			if !yield(row, err) {
+				return
+			}
+		}
+		if err := r.lines.Err(); err != nil {
+			yield(nil, err)
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package table
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
+	"github.com/crossbranch/crossbranch/formats/text"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+type sentenceYield = func(*tree.Sentence, error) bool
+
+// A source is an open table of sentences or of documents.
+type source struct {
+	cell.Reader
+	in    *formats.Input
+	names []string
+}
+
+func readSentences(s store, in *formats.Input) iter.Seq2[*tree.Sentence, error] {
+	return func(yield sentenceYield) {
+		table, err := s.open(in)
+		if err == nil {
+			err = checkVersion(in, table)
+		}
+		if err == nil {
+			err = source{table, in, cell.Names(table.Columns())}.read(yield)
+		}
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// read returns only the errors that keep it from starting.
+func (s source) read(yield sentenceYield) error {
+	if len(s.names) == 0 {
+		return nil
+	}
+	for _, name := range slices.Concat([]string{s.in.TextColumn, s.in.IDColumn}, s.in.KeepColumns) {
+		if name != "" && !s.has(name) {
+			return s.in.Fault(0, noColumn(name, s.names))
+		}
+	}
+	switch {
+	case s.in.TextColumn != "":
+		s.readDocuments(s.in.TextColumn, yield)
+	case s.has("oracle") && s.has("swaps"):
+		return s.in.Fault(0, errors.New("is a table of oracle rows, which has no sentences; the stats command reads it"))
+	case s.holdsSentences():
+		s.readRows(yield)
+	case s.has("text"):
+		s.readDocuments("text", yield)
+	default:
+		return s.in.Fault(0, fmt.Errorf("has no column of words, trees or text; choose with --text-column from %s", strings.Join(s.names, ", ")))
+	}
+	return nil
+}
+
+func (s source) has(name string) bool { return slices.Contains(s.names, name) }
+
+func (s source) kind(name string) cell.Kind {
+	if i := slices.Index(s.names, name); i >= 0 {
+		return s.Columns()[i].Kind
+	}
+	return cell.Null
+}
+
+// holdsSentences is not misled by documents with a count of their words.
+func (s source) holdsSentences() bool {
+	return s.has("tree") || s.kind("words") == cell.List || s.has("words") && (!s.has("text") || s.isOurs())
+}
+
+// isOurs reports whether the table has the key of the tables that we write.
+func (s source) isOurs() bool {
+	kind := s.kind("sentence")
+	return s.has("source") && s.has("sentence") && (kind.IsInt() || kind == cell.Null)
+}
+
+// keep returns what to ask of the table for the named columns, and the fields
+// that they become.
+func (s source) keep(names []string) (want []cell.Column, fields []tree.Field) {
+	for _, name := range names {
+		want = append(want, cell.Of(name, cell.Null))
+		fields = append(fields, tree.Field{Name: name, Type: fieldType(s.kind(name))})
+	}
+	return want, fields
+}
+
+func fieldType(kind cell.Kind) tree.FieldType {
+	return tree.FieldType(max(slices.Index(fieldKinds[:], kind), 0))
+}
+
+// fillFields gives each field its cell's value. One that does not fit the
+// column's type, as JSON allows, keeps its own.
+func fillFields(template []tree.Field, cells []cell.Value) []tree.Field {
+	fields := slices.Clone(template)
+	for i := range fields {
+		if cell.ConvertScalar(&cells[i], fieldKinds[fields[i].Type]) != nil {
+			fields[i].Type = fieldType(cells[i].Kind)
+		}
+		fields[i].Value, fields[i].Null = cells[i].Format(), cells[i].Kind == cell.Null
+	}
+	return fields
+}
+
+// readRows reads a sentence from each row.
+func (s source) readRows(yield sentenceYield) {
+	want := slices.Clone(sentenceSchema[:])
+	unread := []int{colLength, colSwaps, colGapDegree}
+	kept := s.in.KeepColumns
+	if s.isOurs() && kept == nil {
+		kept = slices.DeleteFunc(slices.Clone(s.names), func(name string) bool { return cell.Index(want, name) >= 0 })
+	} else if !s.isOurs() {
+		unread = append(unread, colSource, colSentence, colAttributes)
+	}
+	for _, place := range unread {
+		want[place].Name = unwanted
+	}
+	want[colDocID].Name = cmp.Or(s.in.IDColumn, want[colDocID].Name)
+	keptCells, fields := s.keep(kept)
+
+	for row, err := range s.Rows(append(want, keptCells...)) {
+		var sentence *tree.Sentence
+		if err == nil {
+			if sentence, err = decode(row, fillFields(fields, row[standardColumns:])); err != nil {
+				err = s.Fault(row[colID].Text, err)
+			}
+		}
+		if !yield(sentence, err) {
+			return
+		}
+	}
+}
+
+// unwanted is a name that no column has, since it is not UTF-8.
+const unwanted = "\xff"
+
+// readDocuments cuts the text of each row into sentences.
+func (s source) readDocuments(textColumn string, yield sentenceYield) {
+	idColumn := s.in.IDColumn
+	for _, usual := range []string{"doc_id", "id", unwanted} {
+		if idColumn == "" && (s.has(usual) || usual == unwanted) {
+			idColumn = usual
+		}
+	}
+	keptCells, fields := s.keep(s.in.KeepColumns)
+	want := append([]cell.Column{cell.Of(textColumn, cell.String), cell.Of(idColumn, cell.Null)}, keptCells...)
+
+	number, empty := -1, 0
+	for row, err := range s.Rows(want) {
+		if number++; err != nil {
+			if !yield(nil, err) {
+				return
+			}
+			continue
+		}
+		id, kept := row[1].Format(), fillFields(fields, row[2:])
+		if idColumn == unwanted {
+			id = strconv.Itoa(number)
+		}
+		sentences := text.Split(row[0].Text, s.in.Language)
+		if len(sentences) == 0 {
+			empty++
+		}
+		for _, sentence := range sentences {
+			sentence.ID, sentence.DocID, sentence.Fields = "", id, kept
+			if !yield(sentence, nil) {
+				return
+			}
+		}
+	}
+	if empty > 0 {
+		s.in.Notice(0, fmt.Sprintf("rows with no text in the column %s: %d", textColumn, empty))
+	}
+}
