@@ -34,7 +34,7 @@ var foreignFiles = []struct {
 
 const (
 	zipMagic    = "PK\x03\x04"
-	spreadsheet = "a spreadsheet; save its text as a plain file, JSON Lines or Parquet"
+	spreadsheet = "a spreadsheet; save its text as a plain file, or the table as TSV, JSON Lines or Parquet"
 	document    = "a word processor's document; save it as plain text"
 	tarArchive  = "a tar archive; unpack it first"
 )
@@ -51,9 +51,12 @@ func refuseForeign(head []byte) error {
 	return nil
 }
 
-// refuseBinary refuses decoded text with more control characters than a few
-// stray ones. Random bytes have one in ten.
-func refuseBinary(head []byte) error {
+// refuseNonText refuses CSV, and decoded text with more control characters than
+// a few stray ones. Random bytes have one in ten.
+func refuseNonText(path string, head []byte) error {
+	if extension, _ := splitExtension(path); extension == ".csv" {
+		return errors.New("looks like " + spreadsheet)
+	}
 	controls := 0
 	for _, b := range head {
 		if b < '\t' || '\r' < b && b < ' ' {

@@ -21,6 +21,10 @@ type Format struct {
 	// format. It is nil if only a name or an extension can tell.
 	Recognise func(head []byte) bool
 
+	// Resembles, if not nil, is a guess too weak to act on. It earns a notice
+	// when an input is read as raw text.
+	Resembles func(head []byte) bool
+
 	// Read yields the sentences of an input, or is nil for a format that is
 	// only written. After an error that Skippable accepts it goes on with the
 	// next sentence; after any other it stops.

@@ -110,16 +110,29 @@ func (r Registry) recognise(in *Input) (Format, error) {
 	if format, ok := r.byContent(head, false); ok {
 		return format, nil
 	}
-	if format, ok := r.byExtension(in.Name); ok {
-		return format, nil
+	return r.guess(in, head)
+}
+
+// guess chooses a format for text whose content does not name one.
+func (r Registry) guess(in *Input, head []byte) (Format, error) {
+	format, known := r.byExtension(in.Name)
+	if known && format.Binary {
+		return format, in.Fault(0, fmt.Errorf("does not start as %s does, whatever its name says", format.Name))
 	}
-	if err := refuseBinary(head); err != nil {
-		return Format{}, in.Fault(0, err)
+	if err := refuseNonText(in.Name, head); err != nil {
+		return format, in.Fault(0, err)
 	}
-	if format, err := r.Named(fallback); err == nil {
-		return format, nil
+	if !known {
+		var err error
+		if format, err = r.Named(fallback); err != nil {
+			return format, in.Fault(0, ErrUnrecognised)
+		}
 	}
-	return Format{}, in.Fault(0, ErrUnrecognised)
+	other, ok := r.find(func(f Format) bool { return f.Resembles != nil && f.Resembles(head) })
+	if ok && format.Name == fallback {
+		in.Notice(0, fmt.Sprintf("is read as raw text, but looks like %s; if it is, pass --from %[1]s", other.Name))
+	}
+	return format, nil
 }
 
 // Read yields the sentences of a newly opened input. It fills in Source,

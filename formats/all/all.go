@@ -7,6 +7,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/alpino"
+	"github.com/crossbranch/crossbranch/formats/bracket"
 	"github.com/crossbranch/crossbranch/formats/conllu"
 	"github.com/crossbranch/crossbranch/formats/discbracket"
 	"github.com/crossbranch/crossbranch/formats/export"
@@ -15,6 +16,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats/text"
 	"github.com/crossbranch/crossbranch/formats/tigerxml"
 	"github.com/crossbranch/crossbranch/formats/tokens"
+	"github.com/crossbranch/crossbranch/formats/vertical"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -27,6 +29,8 @@ var Formats = formats.Registry{
 	export.Format3,
 	conllu.Format,
 	discbracket.Format,
+	bracket.Format,
+	vertical.Format,
 	table.Parquet,
 	table.Arrow,
 	table.ArrowStream,

@@ -92,6 +92,9 @@ func Parse(line string) (*tree.Sentence, error) {
 	}
 	sentence.Root = record.Rooted(top)
 	sentence.Root.Sort()
+	if err := sentence.Validate(); err != nil {
+		return nil, err
+	}
 	return sentence, nil
 }
 

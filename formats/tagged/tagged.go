@@ -18,6 +18,7 @@ import (
 var Format = formats.Format{
 	Name:       "tagged",
 	Extensions: []string{".tagged"},
+	Resembles:  resembles,
 	Read: func(in *formats.Input) iter.Seq2[*tree.Sentence, error] {
 		return record.ReadLines(in, parse)
 	},
@@ -31,6 +32,13 @@ var (
 	formEscapes = escape.New("")
 	tagEscapes  = escape.New("/")
 )
+
+// resembles reports whether the first line is several words, all with tags.
+func resembles(head []byte) bool {
+	line, _, _ := strings.Cut(strings.TrimSpace(string(head)), "\n")
+	sentence, err := parse(line)
+	return err == nil && len(sentence.Words) > 1
+}
 
 func parse(line string) (*tree.Sentence, error) {
 	words := make([]tree.Word, 0, strings.Count(line, " ")+1)

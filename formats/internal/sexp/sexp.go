@@ -38,6 +38,12 @@ func Tag(label string) string {
 	return Escapes.UndoValue(label)
 }
 
+// StartsWithBareTag reports whether text starts with that tag and its word, as
+// some tools write it, so that its bracket opens nothing.
+func StartsWithBareTag(text string) bool {
+	return strings.HasPrefix(text, bracketTag+" ") && !strings.HasPrefix(text, bracketTag+" (")
+}
+
 // A Leaf is a bracket of the form (label text).
 type Leaf struct {
 	Node        *tree.Node
@@ -116,8 +122,8 @@ func (p *parser) peek() byte {
 
 // token returns the next label or word, which is empty before a bracket.
 func (p *parser) token() string {
-	if p.peek(); strings.HasPrefix(p.rest, bracketTag+" ") && !strings.HasPrefix(p.rest, bracketTag+" (") {
-		p.rest = p.rest[len(bracketTag):] // some tools leave this tag bare
+	if p.peek(); StartsWithBareTag(p.rest) {
+		p.rest = p.rest[len(bracketTag):]
 		return bracketTag
 	}
 	end := 0

@@ -1,0 +1,137 @@
+package bracket
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"regexp"
+	"slices"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/internal/record"
+	"github.com/crossbranch/crossbranch/formats/internal/sexp"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// A reader cuts a file into trees by counting brackets.
+type reader struct {
+	in    *formats.Input
+	yield func(*tree.Sentence, error) bool
+
+	text  []byte // of the tree so far
+	first int    // its first line
+	depth int
+
+	removed int // empty elements
+}
+
+var (
+	// header matches the copyright lines of the Penn Treebank, and the SGML
+	// tags around the trees of its relatives.
+	header = regexp.MustCompile(`^\s*(\*x\*|<.*>\s*$)`)
+
+	// rootStart matches what can only be a new tree.
+	rootStart = regexp.MustCompile(`^\((\s*\(|(ROOT|TOP|VROOT)[\s(])`)
+)
+
+func read(in *formats.Input) iter.Seq2[*tree.Sentence, error] {
+	return func(yield func(*tree.Sentence, error) bool) {
+		r := &reader{in: in, yield: yield}
+		lines := formats.NewLines(in)
+		for lines.Next() {
+			if !r.addLine(lines.Bytes(), lines.Number()) {
+				return
+			}
+		}
+		if err := lines.Err(); err != nil {
+			yield(nil, err)
+		} else if (r.depth == 0 || r.finish()) && r.removed > 0 {
+			in.Notice(0, fmt.Sprintf("empty elements (%s) removed: %d", emptyElement, r.removed))
+		}
+	}
+}
+
+// addLine reports whether to go on.
+func (r *reader) addLine(line []byte, number int) bool {
+	if r.depth > 0 && bytes.HasPrefix(line, []byte("(")) && rootStart.Match(line) && !r.finish() {
+		return false
+	}
+	for line = bytes.TrimSpace(line); len(line) > 0; line = bytes.TrimSpace(line) {
+		if r.depth == 0 && line[0] != '(' {
+			err := fmt.Errorf("%s stands outside any tree", record.Excerpt(string(line)))
+			return header.Match(line) || r.yield(nil, r.in.BadSentence(number, "", err))
+		}
+		if r.depth == 0 {
+			r.first = number
+		}
+		end := r.scan(line)
+		if r.text, line = append(append(r.text, line[:end]...), ' '), line[end:]; len(r.text) > formats.MaxRecord {
+			r.yield(nil, r.in.Fault(r.first, formats.ErrTooLarge))
+			return false
+		}
+		if r.depth == 0 && !r.finish() {
+			return false
+		}
+	}
+	return true
+}
+
+// scan counts brackets, and returns where in line the tree ends, or its length.
+func (r *reader) scan(line []byte) int {
+	for i, c := range line {
+		if c == '(' && (i == 0 || !sexp.StartsWithBareTag(string(line[i-1:min(i+3, len(line))]))) {
+			r.depth++
+		} else if c == ')' {
+			if r.depth--; r.depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return len(line)
+}
+
+// finish yields the tree so far, and reports whether to go on.
+func (r *reader) finish() bool {
+	sentence, err := r.parse(string(r.text))
+	if err != nil {
+		err = r.in.BadSentence(r.first, "", err)
+	}
+	r.text, r.depth = r.text[:0], 0
+	return r.yield(sentence, err)
+}
+
+func (r *reader) parse(text string) (*tree.Sentence, error) {
+	top, leaves, _, err := sexp.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	words := make([]tree.Word, 0, len(leaves))
+	for _, leaf := range leaves {
+		if leaf.Label == emptyElement {
+			leaf.Node.Position = -1
+			r.removed++
+			continue
+		}
+		leaf.Node.Position = len(words)
+		words = append(words, tree.Word{Form: sexp.Escapes.Undo(bracketSigns.Replace(leaf.Text)), Tag: sexp.Tag(leaf.Label)})
+	}
+	if !prune(top) {
+		return nil, record.ErrNoWords
+	}
+	sentence := &tree.Sentence{Words: words, Root: record.Rooted(top)}
+	if err := sentence.Validate(); err != nil {
+		return nil, err
+	}
+	return sentence, nil
+}
+
+// prune splits labels and removes empty elements, and reports whether any word
+// is left under node.
+func prune(node *tree.Node) bool {
+	if node.IsWord() {
+		return node.Position >= 0
+	}
+	node.Label, node.Function = splitLabel(node.Label)
+	node.Children = slices.DeleteFunc(node.Children, func(child *tree.Node) bool { return !prune(child) })
+	return len(node.Children) > 0
+}
