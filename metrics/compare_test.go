@@ -73,16 +73,27 @@ func TestParameters(t *testing.T) {
 
 func TestBadParameters(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                      "no parameters",
-		"DEBUG 0\nCUTOFF 40":    `p:2: unknown parameter "CUTOFF"`,
-		"CUTOFF_LEN forty":      "p:1: CUTOFF_LEN takes one whole number",
-		"CUTOFF_LEN -1":         "p:1: CUTOFF_LEN takes one whole number",
-		"DELETE_LABEL":          "p:1: DELETE_LABEL takes one value",
-		"EQ_LABEL A":            "p:1: EQ_LABEL takes two values",
-		"\n\nDELETE_WORD \xab ": "p:3: a parameter file must be text in UTF-8",
+		"":                   "no parameters",
+		"DEBUG 0\nCUTOFF 40": `p:2: unknown parameter "CUTOFF"`,
+		"CUTOFF_LEN forty":   "p:1: CUTOFF_LEN takes one whole number",
+		"CUTOFF_LEN -1":      "p:1: CUTOFF_LEN takes one whole number",
+		"DELETE_LABEL":       "p:1: DELETE_LABEL takes one value",
+		"EQ_LABEL A":         "p:1: EQ_LABEL takes two values",
 	} {
 		if _, err := metrics.ReadParams("p", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestParametersHoweverTheyAreSaved(t *testing.T) {
+	s := sentence(t, "(ROOT (A 0=«) (B 1=b))")
+	for _, text := range []string{
+		"# quotes\nDELETE_WORD «\n", "# quotes\rDELETE_WORD «\r", "\ufeffDELETE_WORD\t« \r\n", "DELETE_WORD \xab\n",
+		"\xff\xfe" + strings.Join(strings.Split("DELETE_WORD ", ""), "\x00") + "\x00\xab\x00",
+	} {
+		if got := compare(t, params(t, text), s, s).All.Words; got != 1 {
+			t.Errorf("%q leaves %d words, want 1", text, got)
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -11,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/crossbranch/crossbranch/configs"
+	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -74,22 +73,26 @@ func ReadParams(name string, r io.Reader) (*Params, error) {
 		deleteLabel: map[string]bool{}, deleteWord: map[string]bool{}, deleteForLength: map[string]bool{},
 		equalLabels: equivalence{}, equalWords: equivalence{},
 	}
-	lines, settings := bufio.NewScanner(r), 0
-	for number := 1; lines.Scan(); number++ {
-		if !utf8.Valid(lines.Bytes()) {
-			return nil, fmt.Errorf("%s:%d: a parameter file must be text in UTF-8", name, number)
-		}
-		fields := strings.Fields(strings.TrimPrefix(lines.Text(), "\ufeff"))
+	in, err := formats.NewInput(r, name, formats.ReadOptions{})
+	if err == nil {
+		err = in.DecodeText()
+	}
+	if err != nil {
+		return nil, err
+	}
+	lines, settings := formats.NewLines(in), 0
+	for lines.Next() {
+		fields := strings.Fields(lines.Text())
 		if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
 			continue
 		}
 		if err := p.set(fields[0], fields[1:]); err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", name, number, err)
+			return nil, in.Fault(lines.Number(), err)
 		}
 		settings++
 	}
 	if err := lines.Err(); err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
 	if settings == 0 {
 		return nil, fmt.Errorf("%s: the file holds no parameters", name)

@@ -20,8 +20,13 @@ import (
 // commands are in the order that --help lists them.
 var commands = []func(*stages.Job) *cobra.Command{
 	newParseCommand,
+	newTrainCommand,
+	newEvalCommand,
+	newOracleCommand,
+	newStatsCommand,
 	newConvertCommand,
 	newDrawCommand,
+	newInfoCommand,
 }
 
 // The exit statuses.

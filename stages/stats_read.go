@@ -1,0 +1,212 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/all"
+	"github.com/crossbranch/crossbranch/formats/table"
+	"github.com/crossbranch/crossbranch/metrics/stats"
+	"github.com/crossbranch/crossbranch/oracle"
+	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/inputs"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// A statsReader turns files of trees, and tables of earlier runs, into analyses.
+type statsReader struct {
+	job     *Job
+	in      Input
+	options StatsOptions
+	parsed  bool // whatever the files say
+
+	// Files of trees wait here and are read together, so that a split or a head
+	// scheme holds for all of them. A stream among them is already open.
+	trees   []string
+	streams map[string]*formats.Input
+}
+
+func (j *Job) analyses(in Input, input statsInput, options StatsOptions) pipeline.Source[stats.Analysis] {
+	parsed := slices.Contains(options.Parsed, everyCorpus) || slices.Contains(options.Parsed, input.name)
+	source := func(ctx context.Context, out chan<- stats.Analysis) error {
+		r := &statsReader{job: j, in: in, options: options, parsed: parsed, streams: map[string]*formats.Input{}}
+		for _, file := range input.files {
+			if isDerivedStats(file.Path) {
+				continue
+			}
+			if err := r.read(ctx, file, out); err != nil {
+				return err
+			}
+		}
+		return r.readTrees(ctx, out)
+	}
+	if slices.ContainsFunc(input.files, func(file inputs.File) bool { return file.Stream }) {
+		return abandonable(source)
+	}
+	return source
+}
+
+func (r *statsReader) read(ctx context.Context, file inputs.File, out chan<- stats.Analysis) error {
+	options := r.job.readOptions(r.in)
+	if !file.Stream {
+		options.Notify = func(string) {} // a file of trees is opened again, and says it then
+	}
+	opened, err := formats.Open(file.Path, options)
+	var columns []string
+	if err == nil {
+		columns, err = table.Columns(opened)
+	}
+	if rows := r.rowSource(opened, columns); rows != nil {
+		defer opened.Close()
+		if err := r.readTrees(ctx, out); err != nil {
+			return err
+		}
+		opened.Notify = r.job.readOptions(r.in).Notify
+		return rows(ctx, out)
+	}
+	if file.Stream && err != nil {
+		return err
+	} else if file.Stream {
+		r.streams[file.Path] = opened
+	} else if opened != nil {
+		_ = opened.Close()
+	}
+	// The reader of trees reports a damaged file, or skips it.
+	r.trees = append(r.trees, file.Path)
+	return ctx.Err()
+}
+
+func (r *statsReader) readTrees(ctx context.Context, out chan<- stats.Analysis) error {
+	if len(r.trees) == 0 {
+		return nil
+	}
+	in := r.in
+	in.Paths, in.read, r.trees = r.trees, r.resume, nil
+	source, err := r.job.Read(in)
+	if err != nil {
+		return err
+	}
+	batches := pipeline.Through(source, pipeline.Batch(batchWords, func(s *tree.Sentence) int { return len(s.Words) }))
+	newWorker := func() (func([]*tree.Sentence) (stats.Analysis, error), error) { return r.analyse, nil }
+	return pipeline.Through(batches, pipeline.Parallel(r.job.workers(), newWorker))(ctx, out)
+}
+
+// resume is like all.Read, but goes on with a stream that is already open.
+func (r *statsReader) resume(path string, options formats.ReadOptions) sentences {
+	opened := r.streams[path]
+	if opened == nil {
+		return all.Read(path, options)
+	}
+	return func(yield func(*tree.Sentence, error) bool) {
+		defer opened.Close()
+		all.Formats.Read(opened)(yield)
+	}
+}
+
+func (r *statsReader) analyse(batch []*tree.Sentence) (stats.Analysis, error) {
+	analyser := stats.Analyser{Oracles: r.options.Oracles, Transitions: r.options.Folder != "", Swaps: r.options.Swaps}
+	var whole stats.Analysis
+	for _, s := range batch {
+		if r.parsed && s.Parse == nil {
+			s.Parse = &tree.Parse{Status: tree.StatusOK}
+		}
+		a, err := r.job.analyse(analyser, s, r.in.SkipBad)
+		if err != nil {
+			return whole, err
+		}
+		whole.Rows = append(whole.Rows, a.Rows...)
+		whole.Swaps = append(whole.Swaps, a.Swaps...)
+		whole.Labels = append(whole.Labels, a.Labels...)
+	}
+	return whole, nil
+}
+
+// rowSource returns the reader of a table that oracle or stats wrote, or nil
+// for any other input.
+func (r *statsReader) rowSource(opened *formats.Input, columns []string) pipeline.Source[stats.Analysis] {
+	has := func(column string) bool { return slices.Contains(columns, column) }
+	switch {
+	case has("oracle") && has("jump_label"):
+		return readAnalyses(opened, func(a *stats.Analysis, row stats.SwapRow) error {
+			if r.chosen(row.Oracle) {
+				a.Swaps = append(a.Swaps, row)
+			}
+			return nil
+		})
+	case has("oracle"):
+		return r.oracleRows(opened)
+	case has("fan_out") && has("phrases"):
+		return readAnalyses(opened, func(a *stats.Analysis, row stats.LabelRow) error {
+			a.Labels = append(a.Labels, row)
+			return r.checkWholeSentences()
+		})
+	}
+	return nil
+}
+
+func (r *statsReader) oracleRows(opened *formats.Input) pipeline.Source[stats.Analysis] {
+	if r.options.Swaps {
+		r.job.Log.Warn().Msgf("%s holds no trees, so it adds no rows to %s", opened.Name, swapsFile)
+	}
+	t := r.in.Transforms
+	return readAnalyses(opened, func(a *stats.Analysis, row stats.Row) error {
+		if t.Split != "" || t.Tags != "" || t.Heads != "" || t.RemovePunctuation {
+			return errors.New("--split, --tags, --heads and --remove-punctuation need trees, and these are oracle rows")
+		}
+		if err := row.Validate(); err != nil && r.in.SkipBad {
+			r.job.Log.Warn().Msgf("skipped %v", &formats.Error{Source: opened.Name, ID: row.ID, Err: err})
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if r.parsed && row.Status == nil {
+			row.Status = new(tree.StatusOK)
+		}
+		if row.Source == "" {
+			row.Source = opened.Name
+		}
+		if words := int(row.Words); r.chosen(row.Oracle) && words >= t.MinLength && (t.MaxLength == 0 || words <= t.MaxLength) {
+			a.Rows = append(a.Rows, row)
+		}
+		return nil
+	})
+}
+
+func (r *statsReader) checkWholeSentences() error {
+	if r.in.MinLength > 0 || r.in.MaxLength > 0 {
+		return fmt.Errorf("counts of labels cannot be limited by length: name only %s", sentencesFile)
+	}
+	return nil
+}
+
+func (r *statsReader) chosen(name string) bool {
+	return slices.ContainsFunc(r.options.Oracles, func(o oracle.Oracle) bool { return o.String() == name })
+}
+
+// readAnalyses reads a table, whose rows add puts into analyses.
+func readAnalyses[Row any](opened *formats.Input, add func(*stats.Analysis, Row) error) pipeline.Source[stats.Analysis] {
+	const batchRows = 1000
+	return func(ctx context.Context, out chan<- stats.Analysis) error {
+		var batch stats.Analysis
+		number := 0
+		for row, err := range table.ReadRows[Row](opened) {
+			if err != nil {
+				return err
+			}
+			number++
+			if err := add(&batch, row); err != nil {
+				return opened.Fault(0, fmt.Errorf("row %d: %w", number, err))
+			}
+			if number%batchRows == 0 {
+				if err := pipeline.Send(ctx, out, batch); err != nil {
+					return err
+				}
+				batch = stats.Analysis{}
+			}
+		}
+		return pipeline.Send(ctx, out, batch)
+	}
+}
