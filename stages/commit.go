@@ -11,15 +11,20 @@ import (
 	"strings"
 	"time"
 
+	"github.com/crossbranch/crossbranch/formats/all"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/internal/version"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
+	"github.com/crossbranch/crossbranch/tree"
 )
 
 // writeDataSet runs the task's shard from where it last stopped.
 func (t task[T]) writeDataSet(ctx context.Context, r *reader, out Output) error {
 	j := r.job
+	if out.Fields == nil && !r.hasStream() {
+		out.Fields = r.firstFields()
+	}
 	if err := t.check(out); err != nil {
 		return err
 	}
@@ -38,7 +43,7 @@ func (t task[T]) writeDataSet(ctx context.Context, r *reader, out Output) error 
 	}
 
 	start := time.Now()
-	c := &committer[T]{reader: r, out: out, encoder: t.encoder, shard: shard, next: r.after}
+	c := &committer[T]{reader: r, out: out, encoder: t.encoder, shard: shard, next: r.after, shareBefore: shard.Record.Read}
 	defer c.discard()
 	if err = pipeline.Run(ctx, t.outcomes(j, r.source()), c.take); err == nil {
 		err = c.finish()
@@ -55,6 +60,21 @@ func (t task[T]) writeDataSet(ctx context.Context, r *reader, out Output) error 
 		j.Log.Warn().Strs("files", skipped).Msg("bad input was skipped, here or before the resume")
 	}
 	j.summarise(total, total.Words-before.Words, time.Since(start))
+	return nil
+}
+
+// firstFields returns the fields of the input's very first sentence. They give
+// the parts of every shard and resume the same columns.
+func (r *reader) firstFields() []tree.Field {
+	options := r.in.ReadOptions
+	options.Notify = nil // notices and faults come when the input is read in earnest
+	for _, file := range r.files {
+		for sentence, err := range all.Read(file.Path, options) {
+			if err == nil {
+				return append([]tree.Field{}, sentence.Fields...)
+			}
+		}
+	}
 	return nil
 }
 
@@ -108,11 +128,14 @@ func (j *Job) readsFrom(folder string) bool {
 
 // A committer writes outcomes to parts, and records each part once it is safe.
 type committer[T any] struct {
-	*reader
 	encoder[T]
-	out   Output
-	shard *dataset.Shard
-	next  dataset.Position // after the last outcome written
+	reader *reader
+	out    Output
+	shard  *dataset.Shard
+	next   dataset.Position // after the last outcome written
+
+	shareBefore float64 // of the input, done by earlier runs
+	words       int64   // written by this one
 
 	// These are nil between parts.
 	draft  *dataset.Draft
@@ -144,13 +167,16 @@ func (c *committer[T]) begin() (err error) {
 	if c.draft, err = c.shard.NewPart(); err != nil {
 		return err
 	}
-	if c.writer, err = c.newWriter(c.draft, c.job.writeOptions(c.out)); err != nil {
+	if c.writer, err = c.newWriter(c.draft, c.reader.job.writeOptions(c.out)); err != nil {
 		c.discard()
 	}
 	return err
 }
 
 func (c *committer[T]) write(o outcome[T]) error {
+	if c.out.Fields == nil { // a pipe, which could not be looked at beforehand
+		c.out.Fields = append([]tree.Field{}, o.fields...)
+	}
 	if c.draft == nil {
 		if err := c.begin(); err != nil {
 			return err
@@ -161,7 +187,7 @@ func (c *committer[T]) write(o outcome[T]) error {
 		return err
 	}
 	c.draft.Add(o.tally)
-	c.next = o.next
+	c.next, c.words = o.next, c.words+o.tally.Words
 	return nil
 }
 
@@ -181,9 +207,15 @@ func (c *committer[T]) commit(finished bool) error {
 		}
 		record.Parts = append(slices.Clip(record.Parts), c.draft.Part)
 	}
-	record.Finished, record.Next, record.Read = finished, c.next, c.meter.Read().Share
-	record.Skipped = sortedUnion(record.Skipped, c.skippedFiles())
+	record.Finished, record.Next, record.Read = finished, c.next, c.share()
+	record.Skipped = sortedUnion(record.Skipped, c.reader.skippedFiles())
 	return c.shard.Save(record)
+}
+
+// share says roughly how much of the input is written, which lags what is read.
+func (c *committer[T]) share() float64 {
+	read := c.reader.meter.Read()
+	return c.shareBefore + (read.Share-c.shareBefore)*float64(c.words)/float64(max(read.Words, 1))
 }
 
 func sortedUnion(a, b []string) []string {
@@ -192,7 +224,7 @@ func sortedUnion(a, b []string) []string {
 
 func (c *committer[T]) finish() error {
 	// With no part at all, readers would find no table.
-	if c.draft == nil && len(c.shard.Record.Parts) == 0 && c.in.Shard.Count == 1 {
+	if c.draft == nil && len(c.shard.Record.Parts) == 0 && c.reader.in.Shard.Count == 1 {
 		if err := c.begin(); err != nil {
 			return err
 		}

@@ -41,6 +41,7 @@ type outcome[T any] struct {
 	results []T
 	tally   dataset.Tally
 	next    dataset.Position
+	fields  []tree.Field // of the first sentence
 }
 
 // run carries out the task, and logs a summary.
@@ -88,7 +89,7 @@ func (t task[T]) outcomes(j *Job, source pipeline.Source[placed]) pipeline.Sourc
 			last := batch[len(batch)-1]
 			last.next.Check = fingerprint(last.Sentence)
 			results, err := work(unplace(batch))
-			return outcome[T]{results: results, tally: count(batch), next: last.next}, err
+			return outcome[T]{results: results, tally: count(batch), next: last.next, fields: batch[0].Fields}, err
 		}, err
 	}))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats/all"
 	"github.com/crossbranch/crossbranch/formats/headrules"
+	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/nn/reference"
 	"github.com/crossbranch/crossbranch/stages"
@@ -77,6 +78,7 @@ func addOutputFlags(command *cobra.Command, out *stages.Output, names ...string)
 	addChoice(command, flags, &out.To, "to", "the output's format, if not its extension's", names...)
 	if ofSentences {
 		flags.StringSliceVar(&out.Columns, "columns", nil, "the `NAMES` of the columns that a table gets (default: all)")
+		completeWith(command, "columns", table.SentenceColumns()...)
 		addChoice(command, flags, &out.Gaps, "gaps", "how plain brackets resolve a discontinuous phrase", "raise", "split")
 	}
 }
