@@ -119,12 +119,13 @@ func (s *splitter) isOrdinal(number string, next token) bool {
 // what follows.
 func (s *splitter) isUnlistedAbbreviation(form string, next token) bool {
 	first := firstRune(next.form)
+	isPlainWord := unicode.IsLower(firstRune(form)) && s.language.is(form, opener)
 	switch {
 	case next.kind == end:
 		return false
 	case next.kind == pause:
 		return true
-	case letters(form) == 1 && !(unicode.IsLower(firstRune(form)) && s.language.is(form, opener)): // an initial, or half of "z. B."
+	case letters(form) == 1 && !isPlainWord: // an initial, or half of "z. B."
 		if strings.HasSuffix(s.last(1).form, ".") && letters(s.last(1).form) == 2 {
 			return true
 		}

@@ -59,9 +59,11 @@ func (s *splitter) next() *tree.Sentence {
 		return nil
 	}
 	s.sentence, s.bytes, s.brackets = s.sentence[:0], 0, 0
-	for !s.advance() && !s.atBreak() && !s.isFull() {
+	for {
+		if s.advance() || s.atBreak() || s.isFull() {
+			return s.build()
+		}
 	}
-	return s.build()
 }
 
 // advance places at least one token, and reports whether that ends the sentence.
