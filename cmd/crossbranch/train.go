@@ -1,0 +1,52 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/crossbranch/crossbranch/parser/train"
+	"github.com/crossbranch/crossbranch/stages"
+)
+
+func newTrainCommand(job *stages.Job) *cobra.Command {
+	var (
+		in       stages.Input
+		training stages.Training
+		out      stages.Output
+		engine   string
+	)
+	command := &cobra.Command{
+		Use:   "train TREEBANK... --dev FILE -o MODEL",
+		Short: "Train a model on a treebank",
+		Long: `Train learns a model from treebanks, scores it on the development trees after
+every epoch, and keeps the best so far at -o. After an interruption the same
+command resumes. The default config needs only words to parse, and predicts
+tags, morphology and functions; -c paper is the paper's model, which needs tags.`,
+		Example: `  crossbranch train train.export --dev dev.export --vectors vectors.txt -o my.model
+  crossbranch train tiger.xml --split tiger-hn:train --dev tiger.xml -o tiger.model
+  crossbranch train train.export --dev dev.export -c paper --set oracle=lazy -o lazy.model`,
+		Args: someInputs,
+		RunE: func(command *cobra.Command, args []string) error {
+			in.Paths, training.Engine = args, engineNamed(engine)
+			return job.Train(command.Context(), in, training, out)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&training.Dev, "dev", "", "choose the best model by the trees in `FILE`")
+	flags.StringVarP(&out.Path, "output", "o", "", "write the model to `PATH`")
+	flags.StringVarP(&training.Config, "config", "c", train.DefaultConfig, "the `CONFIG`: a TOML file or one of "+strings.Join(train.ConfigNames(), ", "))
+	flags.StringArrayVar(&training.Overrides, "set", nil, "change one setting of the config, as `KEY=VALUE`")
+	flags.StringVar(&training.Vectors, "vectors", "", "build the pretrained word vectors in `FILE` into the model")
+	flags.StringArrayVar(&training.Extra, "extra", nil, "add a fresh sample of the trees in `FILE` to every epoch")
+	flags.Uint64Var(&training.Seed, "seed", 1, "the `N` that all chance follows from")
+	flags.StringVar(&in.Language, "lang", "", "the `CODE` of the treebank's language (default: recognised)")
+	flags.Var(atLeast(0, &training.Jackknife), "jackknife", "learn from tags that taggers predict in `N` folds")
+	flags.StringVar(&training.DevTags, "dev-tags", "", "take the development trees' tags from `FILE`")
+	flags.BoolVar(&out.Overwrite, "overwrite", false, "start again, in place of resuming")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("config", cobra.FixedCompletions(train.ConfigNames(), cobra.ShellCompDirectiveDefault)))
+	addEngineFlag(command, &engine)
+	addInputFlags(command, &in)
+	addTreeFlags(command, &in.Transforms, true)
+	return command
+}

@@ -1,0 +1,63 @@
+package train
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/crossbranch/crossbranch/metrics"
+	"github.com/crossbranch/crossbranch/nn"
+	"github.com/crossbranch/crossbranch/parser"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// score parses the development trees as a user would, with predicted tags if
+// the model has a tagger.
+func (t *trainer) score(ctx context.Context, model *parser.Model) (parser.Scores, error) {
+	options := parser.Options{Beam: t.settings.Beam, Retag: t.settings.Tagger}
+	if !t.onFastEngine() {
+		options.Engine = t.Engine
+	}
+	parses, err := parseCopies(ctx, model, options, t.Dev, t.Workers)
+	if err != nil {
+		return parser.Scores{}, err
+	}
+	e := metrics.NewEvaluation(metrics.Proper())
+	for i, gold := range t.Dev {
+		if err := e.Add(gold, parses[i]); err != nil {
+			return parser.Scores{}, badSentence(gold, err)
+		}
+	}
+	return parser.Scores{
+		F1: e.All.Brackets.F1(), DiscF1: e.Disc.Brackets.F1(), Exact: e.All.ExactMatch(),
+		Tags: e.All.TagAccuracy(), Functions: e.All.Functions.F1(),
+	}, nil
+}
+
+func (t *trainer) onFastEngine() bool { return t.Engine.Name() == nn.Fast().Name() }
+
+// parseBatch is how many sentences are parsed between looks at the context.
+const parseBatch = 400
+
+// parseCopies leaves the sentences as they are.
+func parseCopies(ctx context.Context, model *parser.Model, options parser.Options, sentences []*tree.Sentence, workers int) ([]*tree.Sentence, error) {
+	copies := make([]*tree.Sentence, len(sentences))
+	for i, s := range sentences {
+		copies[i] = &tree.Sentence{ID: s.ID, Words: slices.Clone(s.Words)}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for share := range slices.Chunk(copies, len(copies)/workers+1) {
+		group.Go(func() error {
+			p, err := model.NewParser(options)
+			for batch := range slices.Chunk(share, parseBatch) {
+				if err == nil {
+					p.Parse(batch)
+					err = context.Cause(ctx)
+				}
+			}
+			return err
+		})
+	}
+	return copies, group.Wait()
+}
