@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/crossbranch/crossbranch/configs/dutch"
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/draw"
 	"github.com/crossbranch/crossbranch/internal/usage"
@@ -87,7 +88,7 @@ func (j *Job) parseTask(in *Input, out Output, options ParseOptions) (t task[*tr
 
 func (j *Job) loadModel(path string) (*parser.Model, error) {
 	if path == "" {
-		return nil, usage.Errorf("this build has no built-in model: name one with -m")
+		return parser.Decode(dutch.Model)
 	}
 	j.protect(path)
 	return parser.Load(path)
