@@ -25,7 +25,8 @@ var (
 
 	// GivenHeads keep the heads that CoNLL-U, a table or a parser has marked.
 	// Where none is marked they take the child with the function HD, else the
-	// first that is not punctuation.
+	// word that the label is projected from (NOUN for NOUNP), else the first
+	// child that is not punctuation.
 	GivenHeads = &HeadRules{name: "given", choose: givenHead}
 )
 
@@ -71,6 +72,13 @@ func alpinoHead(phrase *Node, words []Word) *Node {
 func givenHead(phrase *Node, words []Word) *Node {
 	if child := cmp.Or(phrase.HeadChild(), childWithFunction(phrase, "hd")); child != nil {
 		return child
+	}
+	if tag, projected := strings.CutSuffix(phrase.Label, "P"); projected {
+		for _, child := range phrase.Children {
+			if child.IsWord() && words[child.Position].Tag == tag {
+				return child
+			}
+		}
 	}
 	for _, child := range phrase.Children {
 		if !child.IsWord() || !words[child.Position].IsPunctuation() {

@@ -103,6 +103,7 @@ func TestHeadSchemes(t *testing.T) {
 		{tree.AlpinoHeads, "!/let ?/let", "(ROOT 0 1)", "(ROOT 0* 1)"},
 		{tree.GivenHeads, "a b", "(ROOT 0:HD 1*)", "(ROOT 0 1*)"},
 		{tree.GivenHeads, "a b", "(ROOT 0 1:HD)", "(ROOT 0 1*)"},
+		{tree.GivenHeads, "a/DET b/NOUN", "(ROOT (NOUNP 0 1))", "(ROOT (NOUNP* 0 1*))"},
 		{tree.GivenHeads, "« b c", "(ROOT 0 1 2)", "(ROOT 0 1* 2)"},
 	} {
 		s := testkit.Sentence(c.words, c.shape)

@@ -63,6 +63,16 @@ func TestRead(t *testing.T) {
 	result.WantNotices(t, "left out 1 multiword tokens (their words are kept), 1 empty nodes, 1 enhanced")
 }
 
+func TestSpacingMakesNoDifference(t *testing.T) {
+	want := testkit.Describe(read(t, sentence).Want(t, 1)[0])
+	for _, space := range []string{" ", "\t", "\u00a0", "\u3000", "\f", "\u0085"} {
+		text := strings.NewReplacer("\n", space+"\n", " = ", "="+space).Replace("\n" + sentence)
+		if got := testkit.Describe(read(t, text).Want(t, 1)[0]); got != want {
+			t.Errorf("with %q: got\n%s\nwant\n%s", space, got, want)
+		}
+	}
+}
+
 func TestBadSentencesAreNamedAndPassed(t *testing.T) {
 	chain := make([]string, 1002)
 	for i := range chain {
@@ -148,7 +158,8 @@ func TestRoundTripKeepsWordsAndDependencies(t *testing.T) {
 			t.Fatalf("got\n%s\nwant\n%s", testkit.Describe(got), testkit.Describe(want))
 		}
 		head := want.Root.HeadChild()
-		if !(head.IsWord() && want.Words[head.Position].IsPunctuation()) && !slices.Equal(arcs(got), arcs(want)) {
+		passedOver := head.IsWord() && want.Words[head.Position].IsPunctuation()
+		if !passedOver && !slices.Equal(arcs(got), arcs(want)) {
 			t.Fatalf("got the heads %v, want %v", arcs(got), arcs(want))
 		}
 		again := read(t, readtest.Write(t, conllu.Format, got)).Want(t, 1)[0]

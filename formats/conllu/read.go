@@ -64,6 +64,8 @@ func (r *reader) takeComments(block []conll.Line) []conll.Line {
 			r.next.ID = value
 		case "newdoc", "newdoc id":
 			r.document = value
+		case "text":
+			r.comments = append(r.comments, textKey+value)
 		default:
 			r.comments = append(r.comments, comment)
 		}

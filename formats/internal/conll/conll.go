@@ -25,7 +25,7 @@ func Blocks(in *formats.Input) iter.Seq2[[]Line, error] {
 		var block []Line
 		lines, size := formats.NewLines(in), 0
 		for lines.Next() {
-			text := strings.Trim(lines.Text(), " \t")
+			text := strings.TrimSpace(lines.Text())
 			if size += len(text); size > formats.MaxRecord {
 				yield(nil, in.Fault(lines.Number(), formats.ErrTooLarge))
 				return
