@@ -144,27 +144,36 @@ func (e *fast) ActivateGrad(f Activation, y, x Batch) {
 // numbers, which are slow.
 const negligible = -25
 
+// Cell and CellGrad pass over the rows once for each kernel: to read a partial
+// vector that was just written stalls the processor.
 func (*fast) Cell(cell Cell) {
-	width := cell.H.Value.Cols
-	for row := range cell.H.Value.Rows {
-		c, gates := cell.C.Value.Row(row), cell.Gates.Value.Row(row)
-		clear(c)
-		for k := 0; k < cell.Memories.Value.Cols; k += width {
-			kernels.Forget(c, gates[3*width+k:], cell.Memories.Value.Row(row)[k:])
+	h, c, gates, memories := &cell.H.Value, &cell.C.Value, &cell.Gates.Value, &cell.Memories.Value
+	width := h.Cols
+	for row := range h.Rows {
+		clear(c.Row(row))
+	}
+	for k := 0; k < memories.Cols; k += width {
+		for row := range h.Rows {
+			kernels.Forget(c.Row(row), gates.Row(row)[3*width+k:], memories.Row(row)[k:])
 		}
-		kernels.Cell(cell.H.Value.Row(row), c, gates, gates[width:], gates[2*width:])
+	}
+	for row := range h.Rows {
+		g := gates.Row(row)
+		kernels.Cell(h.Row(row), c.Row(row), g, g[width:], g[2*width:])
 	}
 }
 
 func (*fast) CellGrad(cell Cell) {
-	width := cell.H.Value.Cols
-	for row := range cell.H.Value.Rows {
-		c, gates := cell.C.Row(row), cell.Gates.Row(row)
-		kernels.CellGrad(c.Grad, gates.Grad, gates.Grad[width:], gates.Grad[2*width:],
-			cell.H.Grad.Row(row), c.Value, gates.Value, gates.Value[width:], gates.Value[2*width:])
-		for k := 0; k < cell.Memories.Value.Cols; k += width {
-			f, memory := gates.Slice(3*width+k, width), cell.Memories.Row(row).Slice(k, width)
-			kernels.ForgetGrad(f.Grad, memory.Grad, c.Grad, f.Value, memory.Value)
+	h, c, gates, memories := &cell.H, &cell.C, &cell.Gates, &cell.Memories
+	width := h.Value.Cols
+	for row := range h.Value.Rows {
+		g, dg := gates.Value.Row(row), gates.Grad.Row(row)
+		kernels.CellGrad(c.Grad.Row(row), dg, dg[width:], dg[2*width:], h.Grad.Row(row), c.Value.Row(row), g, g[width:], g[2*width:])
+	}
+	for k := 0; k < memories.Value.Cols; k += width {
+		f := gates.Columns(3*width+k, width)
+		for row := range h.Value.Rows {
+			kernels.ForgetGrad(f.Grad.Row(row), memories.Grad.Row(row)[k:], c.Grad.Row(row), f.Value.Row(row), memories.Value.Row(row)[k:])
 		}
 	}
 }

@@ -16,10 +16,10 @@ func NewMatrix(rows, cols int) Matrix {
 }
 
 // Row returns a view of row i.
-func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
+func (m *Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
 
 // view returns a block of m. An absent matrix stays absent.
-func (m Matrix) view(row, rows, col, cols int) Matrix {
+func (m *Matrix) view(row, rows, col, cols int) Matrix {
 	if m.Data == nil {
 		return Matrix{}
 	}

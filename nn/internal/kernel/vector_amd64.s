@@ -5,42 +5,48 @@
 #include "textflag.h"
 
 // func tileAVX2(t struct{rows int; cols int; depth int; a *byte; aRow int; aStep int; b *byte; bStep int; base *float32; baseRow int; c *float32; cRow int; rowScales *float32; colScales *float32; start *int32})
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tileAVX2(SB), NOSPLIT, $0-120
-	MOVQ    t_rows+0(FP), AX
-	MOVQ    t_cols+8(FP), CX
-	CMPQ    CX, $0x08
-	JLE     under2
-	CMPQ    AX, $0x06
-	JL      under6x2
-	MOVQ    t_base+64(FP), AX
-	MOVQ    t_baseRow+72(FP), CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y6
-	VMOVUPS 32(AX), Y7
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y10
-	VMOVUPS 32(AX), Y11
-	ADDQ    CX, AX
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	MOVQ       t_rows+0(FP), AX
+	MOVQ       t_cols+8(FP), CX
+	CMPQ       CX, $0x08
+	JLE        under2
+	CMPQ       AX, $0x06
+	JL         under6x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y0
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
+	VMOVUPS    all00000000<>+0(SB), Y4
+	VMOVUPS    all00000000<>+0(SB), Y5
+	VMOVUPS    all00000000<>+0(SB), Y6
+	VMOVUPS    all00000000<>+0(SB), Y7
+	VMOVUPS    all00000000<>+0(SB), Y8
+	VMOVUPS    all00000000<>+0(SB), Y9
+	VMOVUPS    all00000000<>+0(SB), Y10
+	VMOVUPS    all00000000<>+0(SB), Y11
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum6x2:
 	VMOVUPS      (BX), Y12
@@ -68,6 +74,38 @@ sum6x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Y12
+	VADDPS       Y12, Y0, Y0
+	VMOVUPS      32(AX), Y12
+	VADDPS       Y12, Y1, Y1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y12
+	VADDPS       Y12, Y2, Y2
+	VMOVUPS      32(AX), Y12
+	VADDPS       Y12, Y3, Y3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y12
+	VADDPS       Y12, Y4, Y4
+	VMOVUPS      32(AX), Y12
+	VADDPS       Y12, Y5, Y5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y12
+	VADDPS       Y12, Y6, Y6
+	VMOVUPS      32(AX), Y12
+	VADDPS       Y12, Y7, Y7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y12
+	VADDPS       Y12, Y8, Y8
+	VMOVUPS      32(AX), Y12
+	VADDPS       Y12, Y9, Y9
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y12
+	VADDPS       Y12, Y10, Y10
+	VMOVUPS      32(AX), Y12
+	VADDPS       Y12, Y11, Y11
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Y0, (AX)
@@ -92,33 +130,38 @@ sum6x2:
 	RET
 
 under6x2:
-	CMPQ    AX, $0x05
-	JL      under5x2
-	MOVQ    t_base+64(FP), AX
-	MOVQ    t_baseRow+72(FP), CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y6
-	VMOVUPS 32(AX), Y7
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y8
-	VMOVUPS 32(AX), Y9
-	ADDQ    CX, AX
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y0
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
+	VMOVUPS    all00000000<>+0(SB), Y4
+	VMOVUPS    all00000000<>+0(SB), Y5
+	VMOVUPS    all00000000<>+0(SB), Y6
+	VMOVUPS    all00000000<>+0(SB), Y7
+	VMOVUPS    all00000000<>+0(SB), Y8
+	VMOVUPS    all00000000<>+0(SB), Y9
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x2:
 	VMOVUPS      (BX), Y10
@@ -143,6 +186,33 @@ sum5x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Y10
+	VADDPS       Y10, Y0, Y0
+	VMOVUPS      32(AX), Y10
+	VADDPS       Y10, Y1, Y1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y10
+	VADDPS       Y10, Y2, Y2
+	VMOVUPS      32(AX), Y10
+	VADDPS       Y10, Y3, Y3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y10
+	VADDPS       Y10, Y4, Y4
+	VMOVUPS      32(AX), Y10
+	VADDPS       Y10, Y5, Y5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y10
+	VADDPS       Y10, Y6, Y6
+	VMOVUPS      32(AX), Y10
+	VADDPS       Y10, Y7, Y7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y10
+	VADDPS       Y10, Y8, Y8
+	VMOVUPS      32(AX), Y10
+	VADDPS       Y10, Y9, Y9
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Y0, (AX)
@@ -164,30 +234,34 @@ sum5x2:
 	RET
 
 under5x2:
-	CMPQ    AX, $0x04
-	JL      under4x2
-	MOVQ    t_base+64(FP), AX
-	MOVQ    t_baseRow+72(FP), CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y6
-	VMOVUPS 32(AX), Y7
-	ADDQ    CX, AX
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y0
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
+	VMOVUPS    all00000000<>+0(SB), Y4
+	VMOVUPS    all00000000<>+0(SB), Y5
+	VMOVUPS    all00000000<>+0(SB), Y6
+	VMOVUPS    all00000000<>+0(SB), Y7
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x2:
 	VMOVUPS      (BX), Y8
@@ -209,6 +283,28 @@ sum4x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Y8
+	VADDPS       Y8, Y0, Y0
+	VMOVUPS      32(AX), Y8
+	VADDPS       Y8, Y1, Y1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y8
+	VADDPS       Y8, Y2, Y2
+	VMOVUPS      32(AX), Y8
+	VADDPS       Y8, Y3, Y3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y8
+	VADDPS       Y8, Y4, Y4
+	VMOVUPS      32(AX), Y8
+	VADDPS       Y8, Y5, Y5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y8
+	VADDPS       Y8, Y6, Y6
+	VMOVUPS      32(AX), Y8
+	VADDPS       Y8, Y7, Y7
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Y0, (AX)
@@ -227,27 +323,30 @@ sum4x2:
 	RET
 
 under4x2:
-	CMPQ    AX, $0x03
-	JL      under3x2
-	MOVQ    t_base+64(FP), AX
-	MOVQ    t_baseRow+72(FP), CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	ADDQ    CX, AX
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y0
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
+	VMOVUPS    all00000000<>+0(SB), Y4
+	VMOVUPS    all00000000<>+0(SB), Y5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x2:
 	VMOVUPS      (BX), Y6
@@ -265,6 +364,23 @@ sum3x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Y6
+	VADDPS       Y6, Y0, Y0
+	VMOVUPS      32(AX), Y6
+	VADDPS       Y6, Y1, Y1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y6
+	VADDPS       Y6, Y2, Y2
+	VMOVUPS      32(AX), Y6
+	VADDPS       Y6, Y3, Y3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y6
+	VADDPS       Y6, Y4, Y4
+	VMOVUPS      32(AX), Y6
+	VADDPS       Y6, Y5, Y5
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Y0, (AX)
@@ -280,24 +396,26 @@ sum3x2:
 	RET
 
 under3x2:
-	CMPQ    AX, $0x02
-	JL      under2x2
-	MOVQ    t_base+64(FP), AX
-	MOVQ    t_baseRow+72(FP), CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	ADDQ    CX, AX
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	ADDQ    CX, AX
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y0
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x2:
 	VMOVUPS      (BX), Y4
@@ -312,6 +430,18 @@ sum2x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Y4
+	VADDPS       Y4, Y0, Y0
+	VMOVUPS      32(AX), Y4
+	VADDPS       Y4, Y1, Y1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Y4
+	VADDPS       Y4, Y2, Y2
+	VMOVUPS      32(AX), Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Y0, (AX)
@@ -324,19 +454,20 @@ sum2x2:
 	RET
 
 under2x2:
-	MOVQ    t_base+64(FP), AX
-	MOVQ    t_baseRow+72(FP), CX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	ADDQ    CX, AX
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), CX
-	ADDQ    AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y0
+	VMOVUPS    all00000000<>+0(SB), Y1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x2:
 	VMOVUPS      (BX), Y2
@@ -348,6 +479,13 @@ sum1x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Y2
+	VADDPS       Y2, Y0, Y0
+	VMOVUPS      32(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Y0, (AX)
@@ -363,20 +501,26 @@ under2:
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	CMPQ         AX, $0x06
 	JL           under6x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	VMASKMOVPS   (AX), Y0, Y1
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMASKMOVPS   (AX), Y0, Y2
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMASKMOVPS   (AX), Y0, Y3
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMASKMOVPS   (AX), Y0, Y4
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMASKMOVPS   (AX), Y0, Y5
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMASKMOVPS   (AX), Y0, Y6
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
+	VMOVUPS      all00000000<>+0(SB), Y1
+	VMOVUPS      all00000000<>+0(SB), Y2
+	VMOVUPS      all00000000<>+0(SB), Y3
+	VMOVUPS      all00000000<>+0(SB), Y4
+	VMOVUPS      all00000000<>+0(SB), Y5
+	VMOVUPS      all00000000<>+0(SB), Y6
 	MOVQ         t_a+24(FP), AX
 	MOVQ         t_aRow+32(FP), CX
 	MOVQ         t_aStep+40(FP), DX
@@ -405,6 +549,26 @@ sum6x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMASKMOVPS   (AX), Y0, Y7
+	VADDPS       Y7, Y1, Y1
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y7
+	VADDPS       Y7, Y2, Y2
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y7
+	VADDPS       Y7, Y3, Y3
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y7
+	VADDPS       Y7, Y4, Y4
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y7
+	VADDPS       Y7, Y5, Y5
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y7
+	VADDPS       Y7, Y6, Y6
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -425,18 +589,23 @@ sum6x1:
 under6x1:
 	CMPQ       AX, $0x05
 	JL         under5x1
-	MOVQ       t_base+64(FP), AX
-	MOVQ       t_baseRow+72(FP), CX
-	VMASKMOVPS (AX), Y0, Y1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y2
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y3
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y4
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y5
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
+	VMOVUPS    all00000000<>+0(SB), Y4
+	VMOVUPS    all00000000<>+0(SB), Y5
 	MOVQ       t_a+24(FP), AX
 	MOVQ       t_aRow+32(FP), CX
 	MOVQ       t_aStep+40(FP), DX
@@ -463,6 +632,23 @@ sum5x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMASKMOVPS   (AX), Y0, Y6
+	VADDPS       Y6, Y1, Y1
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y6
+	VADDPS       Y6, Y2, Y2
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y6
+	VADDPS       Y6, Y3, Y3
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y6
+	VADDPS       Y6, Y4, Y4
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y6
+	VADDPS       Y6, Y5, Y5
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -481,16 +667,20 @@ sum5x1:
 under5x1:
 	CMPQ       AX, $0x04
 	JL         under4x1
-	MOVQ       t_base+64(FP), AX
-	MOVQ       t_baseRow+72(FP), CX
-	VMASKMOVPS (AX), Y0, Y1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y2
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y3
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y4
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
+	VMOVUPS    all00000000<>+0(SB), Y4
 	MOVQ       t_a+24(FP), AX
 	MOVQ       t_aRow+32(FP), CX
 	MOVQ       t_aStep+40(FP), DX
@@ -515,6 +705,20 @@ sum4x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMASKMOVPS   (AX), Y0, Y5
+	VADDPS       Y5, Y1, Y1
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y5
+	VADDPS       Y5, Y2, Y2
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y5
+	VADDPS       Y5, Y3, Y3
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y5
+	VADDPS       Y5, Y4, Y4
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -531,14 +735,17 @@ sum4x1:
 under4x1:
 	CMPQ       AX, $0x03
 	JL         under3x1
-	MOVQ       t_base+64(FP), AX
-	MOVQ       t_baseRow+72(FP), CX
-	VMASKMOVPS (AX), Y0, Y1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y2
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y3
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
+	VMOVUPS    all00000000<>+0(SB), Y3
 	MOVQ       t_a+24(FP), AX
 	MOVQ       t_aRow+32(FP), CX
 	MOVQ       t_aStep+40(FP), DX
@@ -560,6 +767,17 @@ sum3x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMASKMOVPS   (AX), Y0, Y4
+	VADDPS       Y4, Y1, Y1
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y4
+	VADDPS       Y4, Y2, Y2
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -574,12 +792,14 @@ sum3x1:
 under3x1:
 	CMPQ       AX, $0x02
 	JL         under2x1
-	MOVQ       t_base+64(FP), AX
-	MOVQ       t_baseRow+72(FP), CX
-	VMASKMOVPS (AX), Y0, Y1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
-	VMASKMOVPS (AX), Y0, Y2
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y1
+	VMOVUPS    all00000000<>+0(SB), Y2
 	MOVQ       t_a+24(FP), AX
 	MOVQ       t_aRow+32(FP), CX
 	MOVQ       t_aStep+40(FP), DX
@@ -599,6 +819,14 @@ sum2x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMASKMOVPS   (AX), Y0, Y3
+	VADDPS       Y3, Y1, Y1
+	ADDQ         CX, AX
+	VMASKMOVPS   (AX), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMASKMOVPS   Y1, Y0, (AX)
@@ -609,10 +837,11 @@ sum2x1:
 	RET
 
 under2x1:
-	MOVQ       t_base+64(FP), AX
-	MOVQ       t_baseRow+72(FP), CX
-	VMASKMOVPS (AX), Y0, Y1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
 	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Y1
 	MOVQ       t_a+24(FP), AX
 	MOVQ       t_aRow+32(FP), CX
 	MOVQ       t_aStep+40(FP), DX
@@ -630,12 +859,27 @@ sum1x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMASKMOVPS   (AX), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMASKMOVPS   Y1, Y0, (AX)
 	ADDQ         CX, AX
 	VZEROUPPER
 	RET
+
+DATA all00000000<>+0(SB)/8, $0x0000000000000000
+DATA all00000000<>+8(SB)/8, $0x0000000000000000
+DATA all00000000<>+16(SB)/8, $0x0000000000000000
+DATA all00000000<>+24(SB)/8, $0x0000000000000000
+DATA all00000000<>+32(SB)/8, $0x0000000000000000
+DATA all00000000<>+40(SB)/8, $0x0000000000000000
+DATA all00000000<>+48(SB)/8, $0x0000000000000000
+DATA all00000000<>+56(SB)/8, $0x0000000000000000
+GLOBL all00000000<>(SB), RODATA|NOPTR, $64
 
 DATA laneNumbers<>+0(SB)/8, $0x0000000100000000
 DATA laneNumbers<>+8(SB)/8, $0x0000000300000002
@@ -648,31 +892,41 @@ DATA laneNumbers<>+56(SB)/8, $0x0000000f0000000e
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $64
 
 // func tileInt8AVX2(t struct{rows int; cols int; depth int; a *byte; aRow int; aStep int; b *byte; bStep int; base *float32; baseRow int; c *float32; cRow int; rowScales *float32; colScales *float32; start *int32})
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·tileInt8AVX2(SB), NOSPLIT, $0-120
-	MOVQ    t_rows+0(FP), AX
-	MOVQ    t_cols+8(FP), CX
-	CMPQ    CX, $0x08
-	JLE     under2
-	CMPQ    AX, $0x04
-	JL      under4x2
-	MOVQ    t_start+112(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	VMOVUPS (AX), Y6
-	VMOVUPS 32(AX), Y7
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	MOVQ       t_rows+0(FP), AX
+	MOVQ       t_cols+8(FP), CX
+	CMPQ       CX, $0x08
+	JLE        under2
+	CMPQ       AX, $0x04
+	JL         under4x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    (AX), Y6
+	VMOVUPS    32(AX), Y7
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x2:
 	VMOVUPS      (BX), Y8
@@ -722,85 +976,97 @@ sum4x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y8
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y8
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       (DI), Y0, Y0
-	VMOVUPS      (AX), Y9
-	VFMADD213PS  Y9, Y8, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y9
+	VFMADD213PS  Y8, Y9, Y0
+	VMOVUPS      32(DX), Y8
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       32(DI), Y1, Y1
-	VMOVUPS      32(AX), Y9
-	VFMADD213PS  Y9, Y8, Y1
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y9
+	VFMADD213PS  Y8, Y9, Y1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Y0
+	VMOVUPS      (DX), Y8
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       (DI), Y2, Y2
-	VMOVUPS      (AX), Y1
-	VFMADD213PS  Y1, Y0, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y9
+	VFMADD213PS  Y8, Y9, Y2
+	VMOVUPS      32(DX), Y8
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       32(DI), Y3, Y3
-	VMOVUPS      32(AX), Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y9
+	VFMADD213PS  Y8, Y9, Y3
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      (DX), Y8
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       (DI), Y4, Y4
-	VMOVUPS      (AX), Y1
-	VFMADD213PS  Y1, Y0, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 8(AX), Y9
+	VFMADD213PS  Y8, Y9, Y4
+	VMOVUPS      32(DX), Y8
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       32(DI), Y5, Y5
-	VMOVUPS      32(AX), Y1
-	VFMADD213PS  Y1, Y0, Y5
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS 8(AX), Y9
+	VFMADD213PS  Y8, Y9, Y5
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Y0
+	VMOVUPS      (DX), Y8
 	VCVTDQ2PS    Y6, Y6
-	VMULPS       (DI), Y6, Y6
-	VMOVUPS      (AX), Y1
-	VFMADD213PS  Y1, Y0, Y6
+	VMULPS       (CX), Y6, Y6
+	VBROADCASTSS 12(AX), Y9
+	VFMADD213PS  Y8, Y9, Y6
+	VMOVUPS      32(DX), Y8
 	VCVTDQ2PS    Y7, Y7
-	VMULPS       32(DI), Y7, Y7
-	VMOVUPS      32(AX), Y1
-	VFMADD213PS  Y1, Y0, Y7
-	VMOVUPS      Y6, (DX)
-	VMOVUPS      Y7, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y7, Y7
+	VBROADCASTSS 12(AX), Y9
+	VFMADD213PS  Y8, Y9, Y7
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under4x2:
-	CMPQ    AX, $0x03
-	JL      under3x2
-	MOVQ    t_start+112(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	VMOVUPS (AX), Y4
-	VMOVUPS 32(AX), Y5
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x2:
 	VMOVUPS      (BX), Y6
@@ -839,70 +1105,79 @@ sum3x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y6
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y6
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       (DI), Y0, Y0
-	VMOVUPS      (AX), Y7
-	VFMADD213PS  Y7, Y6, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y7
+	VFMADD213PS  Y6, Y7, Y0
+	VMOVUPS      32(DX), Y6
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       32(DI), Y1, Y1
-	VMOVUPS      32(AX), Y7
-	VFMADD213PS  Y7, Y6, Y1
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y7
+	VFMADD213PS  Y6, Y7, Y1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Y0
+	VMOVUPS      (DX), Y6
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       (DI), Y2, Y2
-	VMOVUPS      (AX), Y1
-	VFMADD213PS  Y1, Y0, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y7
+	VFMADD213PS  Y6, Y7, Y2
+	VMOVUPS      32(DX), Y6
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       32(DI), Y3, Y3
-	VMOVUPS      32(AX), Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y7
+	VFMADD213PS  Y6, Y7, Y3
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Y0
+	VMOVUPS      (DX), Y6
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       (DI), Y4, Y4
-	VMOVUPS      (AX), Y1
-	VFMADD213PS  Y1, Y0, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 8(AX), Y7
+	VFMADD213PS  Y6, Y7, Y4
+	VMOVUPS      32(DX), Y6
 	VCVTDQ2PS    Y5, Y5
-	VMULPS       32(DI), Y5, Y5
-	VMOVUPS      32(AX), Y1
-	VFMADD213PS  Y1, Y0, Y5
-	VMOVUPS      Y4, (DX)
-	VMOVUPS      Y5, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS 8(AX), Y7
+	VFMADD213PS  Y6, Y7, Y5
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under3x2:
-	CMPQ    AX, $0x02
-	JL      under2x2
-	MOVQ    t_start+112(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS (AX), Y2
-	VMOVUPS 32(AX), Y3
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), R8
-	ADDQ    AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x2:
 	VMOVUPS      (BX), Y4
@@ -931,53 +1206,59 @@ sum2x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y4
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y4
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       (DI), Y0, Y0
-	VMOVUPS      (AX), Y5
-	VFMADD213PS  Y5, Y4, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y5
+	VFMADD213PS  Y4, Y5, Y0
+	VMOVUPS      32(DX), Y4
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       32(DI), Y1, Y1
-	VMOVUPS      32(AX), Y5
-	VFMADD213PS  Y5, Y4, Y1
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y5
+	VFMADD213PS  Y4, Y5, Y1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Y0
+	VMOVUPS      (DX), Y4
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       (DI), Y2, Y2
-	VMOVUPS      (AX), Y1
-	VFMADD213PS  Y1, Y0, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y5
+	VFMADD213PS  Y4, Y5, Y2
+	VMOVUPS      32(DX), Y4
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       32(DI), Y3, Y3
-	VMOVUPS      32(AX), Y1
-	VFMADD213PS  Y1, Y0, Y3
-	VMOVUPS      Y2, (DX)
-	VMOVUPS      Y3, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y5
+	VFMADD213PS  Y4, Y5, Y3
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under2x2:
-	MOVQ    t_start+112(FP), AX
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	MOVQ    t_a+24(FP), AX
-	MOVQ    t_aRow+32(FP), CX
-	MOVQ    t_aStep+40(FP), DX
-	MOVQ    t_b+48(FP), BX
-	MOVQ    t_bStep+56(FP), SI
-	MOVQ    t_depth+16(FP), DI
-	LEAQ    (CX)(CX*2), CX
-	ADDQ    AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x2:
 	VMOVUPS      (BX), Y2
@@ -996,25 +1277,26 @@ sum1x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y2
 	VCVTDQ2PS    Y0, Y0
-	VMULPS       (DI), Y0, Y0
-	VMOVUPS      (AX), Y3
-	VFMADD213PS  Y3, Y2, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y3
+	VFMADD213PS  Y2, Y3, Y0
+	VMOVUPS      32(DX), Y2
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       32(DI), Y1, Y1
-	VMOVUPS      32(AX), Y3
-	VFMADD213PS  Y3, Y2, Y1
-	VMOVUPS      Y0, (DX)
-	VMOVUPS      Y1, 32(DX)
-	ADDQ         CX, AX
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y3
+	VFMADD213PS  Y2, Y3, Y1
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -1025,6 +1307,16 @@ under2:
 	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
 	CMPQ         AX, $0x04
 	JL           under4x1
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
 	MOVQ         t_start+112(FP), AX
 	VMASKMOVPS   (AX), Y0, Y1
 	VMASKMOVPS   (AX), Y0, Y2
@@ -1070,50 +1362,58 @@ sum4x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y5
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y5
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       (DI), Y1, Y1
-	VMASKMOVPS   (AX), Y0, Y6
-	VFMADD213PS  Y6, Y5, Y1
-	VMASKMOVPS   Y1, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y6
+	VFMADD213PS  Y5, Y6, Y1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Y1
+	VMASKMOVPS   (DX), Y0, Y5
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       (DI), Y2, Y2
-	VMASKMOVPS   (AX), Y0, Y5
-	VFMADD213PS  Y5, Y1, Y2
-	VMASKMOVPS   Y2, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y6
+	VFMADD213PS  Y5, Y6, Y2
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Y1
+	VMASKMOVPS   (DX), Y0, Y5
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       (DI), Y3, Y3
-	VMASKMOVPS   (AX), Y0, Y2
-	VFMADD213PS  Y2, Y1, Y3
-	VMASKMOVPS   Y3, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y3, Y3
+	VBROADCASTSS 8(AX), Y6
+	VFMADD213PS  Y5, Y6, Y3
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Y1
+	VMASKMOVPS   (DX), Y0, Y5
 	VCVTDQ2PS    Y4, Y4
-	VMULPS       (DI), Y4, Y4
-	VMASKMOVPS   (AX), Y0, Y2
-	VFMADD213PS  Y2, Y1, Y4
-	VMASKMOVPS   Y4, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 12(AX), Y6
+	VFMADD213PS  Y5, Y6, Y4
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under4x1:
 	CMPQ       AX, $0x03
 	JL         under3x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
 	MOVQ       t_start+112(FP), AX
 	VMASKMOVPS (AX), Y0, Y1
 	VMASKMOVPS (AX), Y0, Y2
@@ -1151,42 +1451,48 @@ sum3x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y4
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y4
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       (DI), Y1, Y1
-	VMASKMOVPS   (AX), Y0, Y5
-	VFMADD213PS  Y5, Y4, Y1
-	VMASKMOVPS   Y1, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y5
+	VFMADD213PS  Y4, Y5, Y1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Y1
+	VMASKMOVPS   (DX), Y0, Y4
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       (DI), Y2, Y2
-	VMASKMOVPS   (AX), Y0, Y4
-	VFMADD213PS  Y4, Y1, Y2
-	VMASKMOVPS   Y2, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y5
+	VFMADD213PS  Y4, Y5, Y2
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Y1
+	VMASKMOVPS   (DX), Y0, Y4
 	VCVTDQ2PS    Y3, Y3
-	VMULPS       (DI), Y3, Y3
-	VMASKMOVPS   (AX), Y0, Y2
-	VFMADD213PS  Y2, Y1, Y3
-	VMASKMOVPS   Y3, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y3, Y3
+	VBROADCASTSS 8(AX), Y5
+	VFMADD213PS  Y4, Y5, Y3
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under3x1:
 	CMPQ       AX, $0x02
 	JL         under2x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
 	MOVQ       t_start+112(FP), AX
 	VMASKMOVPS (AX), Y0, Y1
 	VMASKMOVPS (AX), Y0, Y2
@@ -1217,32 +1523,36 @@ sum2x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y3
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y3
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       (DI), Y1, Y1
-	VMASKMOVPS   (AX), Y0, Y4
-	VFMADD213PS  Y4, Y3, Y1
-	VMASKMOVPS   Y1, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y4
+	VFMADD213PS  Y3, Y4, Y1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Y1
+	VMASKMOVPS   (DX), Y0, Y3
 	VCVTDQ2PS    Y2, Y2
-	VMULPS       (DI), Y2, Y2
-	VMASKMOVPS   (AX), Y0, Y3
-	VFMADD213PS  Y3, Y1, Y2
-	VMASKMOVPS   Y2, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y4
+	VFMADD213PS  Y3, Y4, Y2
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under2x1:
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
 	MOVQ       t_start+112(FP), AX
 	VMASKMOVPS (AX), Y0, Y1
 	MOVQ       t_a+24(FP), AX
@@ -1266,20 +1576,20 @@ sum1x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Y2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y2
 	VCVTDQ2PS    Y1, Y1
-	VMULPS       (DI), Y1, Y1
-	VMASKMOVPS   (AX), Y0, Y3
-	VFMADD213PS  Y3, Y2, Y1
-	VMASKMOVPS   Y1, Y0, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y3
+	VFMADD213PS  Y2, Y3, Y1
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -1862,16 +2172,6 @@ tail:
 done:
 	VZEROUPPER
 	RET
-
-DATA all00000000<>+0(SB)/8, $0x0000000000000000
-DATA all00000000<>+8(SB)/8, $0x0000000000000000
-DATA all00000000<>+16(SB)/8, $0x0000000000000000
-DATA all00000000<>+24(SB)/8, $0x0000000000000000
-DATA all00000000<>+32(SB)/8, $0x0000000000000000
-DATA all00000000<>+40(SB)/8, $0x0000000000000000
-DATA all00000000<>+48(SB)/8, $0x0000000000000000
-DATA all00000000<>+56(SB)/8, $0x0000000000000000
-GLOBL all00000000<>(SB), RODATA|NOPTR, $64
 
 // func tanhGradAVX2(dx []float32, dy []float32, y []float32)
 // Requires: AVX, AVX2, FMA3
@@ -2656,7 +2956,7 @@ done:
 	RET
 
 // func tileAVX512(t struct{rows int; cols int; depth int; a *byte; aRow int; aStep int; b *byte; bStep int; base *float32; baseRow int; c *float32; cRow int; rowScales *float32; colScales *float32; start *int32})
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·tileAVX512(SB), NOSPLIT, $0-120
 	MOVQ         t_rows+0(FP), AX
 	MOVQ         t_cols+8(FP), CX
@@ -2668,38 +2968,62 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-120
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x4
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	VMOVUPS      (AX), Z0
-	VMOVUPS      64(AX), Z1
-	VMOVUPS      128(AX), Z2
-	VMOVUPS.Z    192(AX), K1, Z3
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z4
-	VMOVUPS      64(AX), Z5
-	VMOVUPS      128(AX), Z6
-	VMOVUPS.Z    192(AX), K1, Z7
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z8
-	VMOVUPS      64(AX), Z9
-	VMOVUPS      128(AX), Z10
-	VMOVUPS.Z    192(AX), K1, Z11
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z12
-	VMOVUPS      64(AX), Z13
-	VMOVUPS      128(AX), Z14
-	VMOVUPS.Z    192(AX), K1, Z15
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z16
-	VMOVUPS      64(AX), Z17
-	VMOVUPS      128(AX), Z18
-	VMOVUPS.Z    192(AX), K1, Z19
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z20
-	VMOVUPS      64(AX), Z21
-	VMOVUPS      128(AX), Z22
-	VMOVUPS.Z    192(AX), K1, Z23
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
 	ADDQ         CX, AX
+	VMOVUPS      all00000000<>+0(SB), Z0
+	VMOVUPS      all00000000<>+0(SB), Z1
+	VMOVUPS      all00000000<>+0(SB), Z2
+	VMOVUPS      all00000000<>+0(SB), Z3
+	VMOVUPS      all00000000<>+0(SB), Z4
+	VMOVUPS      all00000000<>+0(SB), Z5
+	VMOVUPS      all00000000<>+0(SB), Z6
+	VMOVUPS      all00000000<>+0(SB), Z7
+	VMOVUPS      all00000000<>+0(SB), Z8
+	VMOVUPS      all00000000<>+0(SB), Z9
+	VMOVUPS      all00000000<>+0(SB), Z10
+	VMOVUPS      all00000000<>+0(SB), Z11
+	VMOVUPS      all00000000<>+0(SB), Z12
+	VMOVUPS      all00000000<>+0(SB), Z13
+	VMOVUPS      all00000000<>+0(SB), Z14
+	VMOVUPS      all00000000<>+0(SB), Z15
+	VMOVUPS      all00000000<>+0(SB), Z16
+	VMOVUPS      all00000000<>+0(SB), Z17
+	VMOVUPS      all00000000<>+0(SB), Z18
+	VMOVUPS      all00000000<>+0(SB), Z19
+	VMOVUPS      all00000000<>+0(SB), Z20
+	VMOVUPS      all00000000<>+0(SB), Z21
+	VMOVUPS      all00000000<>+0(SB), Z22
+	VMOVUPS      all00000000<>+0(SB), Z23
 	MOVQ         t_a+24(FP), AX
 	MOVQ         t_aRow+32(FP), CX
 	MOVQ         t_aStep+40(FP), DX
@@ -2749,6 +3073,62 @@ sum6x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x4
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z24
+	VADDPS       Z24, Z0, Z0
+	VMOVUPS      64(AX), Z24
+	VADDPS       Z24, Z1, Z1
+	VMOVUPS      128(AX), Z24
+	VADDPS       Z24, Z2, Z2
+	VMOVUPS.Z    192(AX), K1, Z24
+	VADDPS       Z24, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z24
+	VADDPS       Z24, Z4, Z4
+	VMOVUPS      64(AX), Z24
+	VADDPS       Z24, Z5, Z5
+	VMOVUPS      128(AX), Z24
+	VADDPS       Z24, Z6, Z6
+	VMOVUPS.Z    192(AX), K1, Z24
+	VADDPS       Z24, Z7, Z7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z24
+	VADDPS       Z24, Z8, Z8
+	VMOVUPS      64(AX), Z24
+	VADDPS       Z24, Z9, Z9
+	VMOVUPS      128(AX), Z24
+	VADDPS       Z24, Z10, Z10
+	VMOVUPS.Z    192(AX), K1, Z24
+	VADDPS       Z24, Z11, Z11
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z24
+	VADDPS       Z24, Z12, Z12
+	VMOVUPS      64(AX), Z24
+	VADDPS       Z24, Z13, Z13
+	VMOVUPS      128(AX), Z24
+	VADDPS       Z24, Z14, Z14
+	VMOVUPS.Z    192(AX), K1, Z24
+	VADDPS       Z24, Z15, Z15
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z24
+	VADDPS       Z24, Z16, Z16
+	VMOVUPS      64(AX), Z24
+	VADDPS       Z24, Z17, Z17
+	VMOVUPS      128(AX), Z24
+	VADDPS       Z24, Z18, Z18
+	VMOVUPS.Z    192(AX), K1, Z24
+	VADDPS       Z24, Z19, Z19
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z24
+	VADDPS       Z24, Z20, Z20
+	VMOVUPS      64(AX), Z24
+	VADDPS       Z24, Z21, Z21
+	VMOVUPS      128(AX), Z24
+	VADDPS       Z24, Z22, Z22
+	VMOVUPS.Z    192(AX), K1, Z24
+	VADDPS       Z24, Z23, Z23
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -2785,43 +3165,63 @@ sum6x4:
 	RET
 
 under6x4:
-	CMPQ      AX, $0x05
-	JL        under5x4
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z8
-	VMOVUPS   64(AX), Z9
-	VMOVUPS   128(AX), Z10
-	VMOVUPS.Z 192(AX), K1, Z11
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z12
-	VMOVUPS   64(AX), Z13
-	VMOVUPS   128(AX), Z14
-	VMOVUPS.Z 192(AX), K1, Z15
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z16
-	VMOVUPS   64(AX), Z17
-	VMOVUPS   128(AX), Z18
-	VMOVUPS.Z 192(AX), K1, Z19
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	VMOVUPS    all00000000<>+0(SB), Z8
+	VMOVUPS    all00000000<>+0(SB), Z9
+	VMOVUPS    all00000000<>+0(SB), Z10
+	VMOVUPS    all00000000<>+0(SB), Z11
+	VMOVUPS    all00000000<>+0(SB), Z12
+	VMOVUPS    all00000000<>+0(SB), Z13
+	VMOVUPS    all00000000<>+0(SB), Z14
+	VMOVUPS    all00000000<>+0(SB), Z15
+	VMOVUPS    all00000000<>+0(SB), Z16
+	VMOVUPS    all00000000<>+0(SB), Z17
+	VMOVUPS    all00000000<>+0(SB), Z18
+	VMOVUPS    all00000000<>+0(SB), Z19
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x4:
 	VMOVUPS      (BX), Z20
@@ -2858,6 +3258,53 @@ sum5x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x4
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z20
+	VADDPS       Z20, Z0, Z0
+	VMOVUPS      64(AX), Z20
+	VADDPS       Z20, Z1, Z1
+	VMOVUPS      128(AX), Z20
+	VADDPS       Z20, Z2, Z2
+	VMOVUPS.Z    192(AX), K1, Z20
+	VADDPS       Z20, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z20
+	VADDPS       Z20, Z4, Z4
+	VMOVUPS      64(AX), Z20
+	VADDPS       Z20, Z5, Z5
+	VMOVUPS      128(AX), Z20
+	VADDPS       Z20, Z6, Z6
+	VMOVUPS.Z    192(AX), K1, Z20
+	VADDPS       Z20, Z7, Z7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z20
+	VADDPS       Z20, Z8, Z8
+	VMOVUPS      64(AX), Z20
+	VADDPS       Z20, Z9, Z9
+	VMOVUPS      128(AX), Z20
+	VADDPS       Z20, Z10, Z10
+	VMOVUPS.Z    192(AX), K1, Z20
+	VADDPS       Z20, Z11, Z11
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z20
+	VADDPS       Z20, Z12, Z12
+	VMOVUPS      64(AX), Z20
+	VADDPS       Z20, Z13, Z13
+	VMOVUPS      128(AX), Z20
+	VADDPS       Z20, Z14, Z14
+	VMOVUPS.Z    192(AX), K1, Z20
+	VADDPS       Z20, Z15, Z15
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z20
+	VADDPS       Z20, Z16, Z16
+	VMOVUPS      64(AX), Z20
+	VADDPS       Z20, Z17, Z17
+	VMOVUPS      128(AX), Z20
+	VADDPS       Z20, Z18, Z18
+	VMOVUPS.Z    192(AX), K1, Z20
+	VADDPS       Z20, Z19, Z19
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -2889,38 +3336,54 @@ sum5x4:
 	RET
 
 under5x4:
-	CMPQ      AX, $0x04
-	JL        under4x4
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z8
-	VMOVUPS   64(AX), Z9
-	VMOVUPS   128(AX), Z10
-	VMOVUPS.Z 192(AX), K1, Z11
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z12
-	VMOVUPS   64(AX), Z13
-	VMOVUPS   128(AX), Z14
-	VMOVUPS.Z 192(AX), K1, Z15
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	VMOVUPS    all00000000<>+0(SB), Z8
+	VMOVUPS    all00000000<>+0(SB), Z9
+	VMOVUPS    all00000000<>+0(SB), Z10
+	VMOVUPS    all00000000<>+0(SB), Z11
+	VMOVUPS    all00000000<>+0(SB), Z12
+	VMOVUPS    all00000000<>+0(SB), Z13
+	VMOVUPS    all00000000<>+0(SB), Z14
+	VMOVUPS    all00000000<>+0(SB), Z15
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x4:
 	VMOVUPS      (BX), Z16
@@ -2952,6 +3415,44 @@ sum4x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x4
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z16
+	VADDPS       Z16, Z0, Z0
+	VMOVUPS      64(AX), Z16
+	VADDPS       Z16, Z1, Z1
+	VMOVUPS      128(AX), Z16
+	VADDPS       Z16, Z2, Z2
+	VMOVUPS.Z    192(AX), K1, Z16
+	VADDPS       Z16, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z16
+	VADDPS       Z16, Z4, Z4
+	VMOVUPS      64(AX), Z16
+	VADDPS       Z16, Z5, Z5
+	VMOVUPS      128(AX), Z16
+	VADDPS       Z16, Z6, Z6
+	VMOVUPS.Z    192(AX), K1, Z16
+	VADDPS       Z16, Z7, Z7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z16
+	VADDPS       Z16, Z8, Z8
+	VMOVUPS      64(AX), Z16
+	VADDPS       Z16, Z9, Z9
+	VMOVUPS      128(AX), Z16
+	VADDPS       Z16, Z10, Z10
+	VMOVUPS.Z    192(AX), K1, Z16
+	VADDPS       Z16, Z11, Z11
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z16
+	VADDPS       Z16, Z12, Z12
+	VMOVUPS      64(AX), Z16
+	VADDPS       Z16, Z13, Z13
+	VMOVUPS      128(AX), Z16
+	VADDPS       Z16, Z14, Z14
+	VMOVUPS.Z    192(AX), K1, Z16
+	VADDPS       Z16, Z15, Z15
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -2978,33 +3479,45 @@ sum4x4:
 	RET
 
 under4x4:
-	CMPQ      AX, $0x03
-	JL        under3x4
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z8
-	VMOVUPS   64(AX), Z9
-	VMOVUPS   128(AX), Z10
-	VMOVUPS.Z 192(AX), K1, Z11
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	VMOVUPS    all00000000<>+0(SB), Z8
+	VMOVUPS    all00000000<>+0(SB), Z9
+	VMOVUPS    all00000000<>+0(SB), Z10
+	VMOVUPS    all00000000<>+0(SB), Z11
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x4:
 	VMOVUPS      (BX), Z12
@@ -3030,6 +3543,35 @@ sum3x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x4
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z0, Z0
+	VMOVUPS      64(AX), Z12
+	VADDPS       Z12, Z1, Z1
+	VMOVUPS      128(AX), Z12
+	VADDPS       Z12, Z2, Z2
+	VMOVUPS.Z    192(AX), K1, Z12
+	VADDPS       Z12, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z4, Z4
+	VMOVUPS      64(AX), Z12
+	VADDPS       Z12, Z5, Z5
+	VMOVUPS      128(AX), Z12
+	VADDPS       Z12, Z6, Z6
+	VMOVUPS.Z    192(AX), K1, Z12
+	VADDPS       Z12, Z7, Z7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z8, Z8
+	VMOVUPS      64(AX), Z12
+	VADDPS       Z12, Z9, Z9
+	VMOVUPS      128(AX), Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS.Z    192(AX), K1, Z12
+	VADDPS       Z12, Z11, Z11
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3051,28 +3593,36 @@ sum3x4:
 	RET
 
 under3x4:
-	CMPQ      AX, $0x02
-	JL        under2x4
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x4:
 	VMOVUPS      (BX), Z8
@@ -3093,6 +3643,26 @@ sum2x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x4
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z8
+	VADDPS       Z8, Z0, Z0
+	VMOVUPS      64(AX), Z8
+	VADDPS       Z8, Z1, Z1
+	VMOVUPS      128(AX), Z8
+	VADDPS       Z8, Z2, Z2
+	VMOVUPS.Z    192(AX), K1, Z8
+	VADDPS       Z8, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z8
+	VADDPS       Z8, Z4, Z4
+	VMOVUPS      64(AX), Z8
+	VADDPS       Z8, Z5, Z5
+	VMOVUPS      128(AX), Z8
+	VADDPS       Z8, Z6, Z6
+	VMOVUPS.Z    192(AX), K1, Z8
+	VADDPS       Z8, Z7, Z7
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3109,21 +3679,25 @@ sum2x4:
 	RET
 
 under2x4:
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x4:
 	VMOVUPS      (BX), Z4
@@ -3139,6 +3713,17 @@ sum1x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x4
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z4
+	VADDPS       Z4, Z0, Z0
+	VMOVUPS      64(AX), Z4
+	VADDPS       Z4, Z1, Z1
+	VMOVUPS      128(AX), Z4
+	VADDPS       Z4, Z2, Z2
+	VMOVUPS.Z    192(AX), K1, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3158,32 +3743,50 @@ under4:
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x3
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	VMOVUPS      (AX), Z0
-	VMOVUPS      64(AX), Z1
-	VMOVUPS.Z    128(AX), K1, Z2
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z3
-	VMOVUPS      64(AX), Z4
-	VMOVUPS.Z    128(AX), K1, Z5
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z6
-	VMOVUPS      64(AX), Z7
-	VMOVUPS.Z    128(AX), K1, Z8
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z9
-	VMOVUPS      64(AX), Z10
-	VMOVUPS.Z    128(AX), K1, Z11
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z12
-	VMOVUPS      64(AX), Z13
-	VMOVUPS.Z    128(AX), K1, Z14
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z15
-	VMOVUPS      64(AX), Z16
-	VMOVUPS.Z    128(AX), K1, Z17
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
 	ADDQ         CX, AX
+	VMOVUPS      all00000000<>+0(SB), Z0
+	VMOVUPS      all00000000<>+0(SB), Z1
+	VMOVUPS      all00000000<>+0(SB), Z2
+	VMOVUPS      all00000000<>+0(SB), Z3
+	VMOVUPS      all00000000<>+0(SB), Z4
+	VMOVUPS      all00000000<>+0(SB), Z5
+	VMOVUPS      all00000000<>+0(SB), Z6
+	VMOVUPS      all00000000<>+0(SB), Z7
+	VMOVUPS      all00000000<>+0(SB), Z8
+	VMOVUPS      all00000000<>+0(SB), Z9
+	VMOVUPS      all00000000<>+0(SB), Z10
+	VMOVUPS      all00000000<>+0(SB), Z11
+	VMOVUPS      all00000000<>+0(SB), Z12
+	VMOVUPS      all00000000<>+0(SB), Z13
+	VMOVUPS      all00000000<>+0(SB), Z14
+	VMOVUPS      all00000000<>+0(SB), Z15
+	VMOVUPS      all00000000<>+0(SB), Z16
+	VMOVUPS      all00000000<>+0(SB), Z17
 	MOVQ         t_a+24(FP), AX
 	MOVQ         t_aRow+32(FP), CX
 	MOVQ         t_aStep+40(FP), DX
@@ -3226,6 +3829,50 @@ sum6x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x3
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z18
+	VADDPS       Z18, Z0, Z0
+	VMOVUPS      64(AX), Z18
+	VADDPS       Z18, Z1, Z1
+	VMOVUPS.Z    128(AX), K1, Z18
+	VADDPS       Z18, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z18
+	VADDPS       Z18, Z3, Z3
+	VMOVUPS      64(AX), Z18
+	VADDPS       Z18, Z4, Z4
+	VMOVUPS.Z    128(AX), K1, Z18
+	VADDPS       Z18, Z5, Z5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z18
+	VADDPS       Z18, Z6, Z6
+	VMOVUPS      64(AX), Z18
+	VADDPS       Z18, Z7, Z7
+	VMOVUPS.Z    128(AX), K1, Z18
+	VADDPS       Z18, Z8, Z8
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z18
+	VADDPS       Z18, Z9, Z9
+	VMOVUPS      64(AX), Z18
+	VADDPS       Z18, Z10, Z10
+	VMOVUPS.Z    128(AX), K1, Z18
+	VADDPS       Z18, Z11, Z11
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z18
+	VADDPS       Z18, Z12, Z12
+	VMOVUPS      64(AX), Z18
+	VADDPS       Z18, Z13, Z13
+	VMOVUPS.Z    128(AX), K1, Z18
+	VADDPS       Z18, Z14, Z14
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z18
+	VADDPS       Z18, Z15, Z15
+	VMOVUPS      64(AX), Z18
+	VADDPS       Z18, Z16, Z16
+	VMOVUPS.Z    128(AX), K1, Z18
+	VADDPS       Z18, Z17, Z17
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3256,38 +3903,53 @@ sum6x3:
 	RET
 
 under6x3:
-	CMPQ      AX, $0x05
-	JL        under5x3
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z6
-	VMOVUPS   64(AX), Z7
-	VMOVUPS.Z 128(AX), K1, Z8
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z9
-	VMOVUPS   64(AX), Z10
-	VMOVUPS.Z 128(AX), K1, Z11
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z12
-	VMOVUPS   64(AX), Z13
-	VMOVUPS.Z 128(AX), K1, Z14
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	VMOVUPS    all00000000<>+0(SB), Z8
+	VMOVUPS    all00000000<>+0(SB), Z9
+	VMOVUPS    all00000000<>+0(SB), Z10
+	VMOVUPS    all00000000<>+0(SB), Z11
+	VMOVUPS    all00000000<>+0(SB), Z12
+	VMOVUPS    all00000000<>+0(SB), Z13
+	VMOVUPS    all00000000<>+0(SB), Z14
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x3:
 	VMOVUPS      (BX), Z15
@@ -3318,6 +3980,43 @@ sum5x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x3
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z15
+	VADDPS       Z15, Z0, Z0
+	VMOVUPS      64(AX), Z15
+	VADDPS       Z15, Z1, Z1
+	VMOVUPS.Z    128(AX), K1, Z15
+	VADDPS       Z15, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z15
+	VADDPS       Z15, Z3, Z3
+	VMOVUPS      64(AX), Z15
+	VADDPS       Z15, Z4, Z4
+	VMOVUPS.Z    128(AX), K1, Z15
+	VADDPS       Z15, Z5, Z5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z15
+	VADDPS       Z15, Z6, Z6
+	VMOVUPS      64(AX), Z15
+	VADDPS       Z15, Z7, Z7
+	VMOVUPS.Z    128(AX), K1, Z15
+	VADDPS       Z15, Z8, Z8
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z15
+	VADDPS       Z15, Z9, Z9
+	VMOVUPS      64(AX), Z15
+	VADDPS       Z15, Z10, Z10
+	VMOVUPS.Z    128(AX), K1, Z15
+	VADDPS       Z15, Z11, Z11
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z15
+	VADDPS       Z15, Z12, Z12
+	VMOVUPS      64(AX), Z15
+	VADDPS       Z15, Z13, Z13
+	VMOVUPS.Z    128(AX), K1, Z15
+	VADDPS       Z15, Z14, Z14
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3344,34 +4043,46 @@ sum5x3:
 	RET
 
 under5x3:
-	CMPQ      AX, $0x04
-	JL        under4x3
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z6
-	VMOVUPS   64(AX), Z7
-	VMOVUPS.Z 128(AX), K1, Z8
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z9
-	VMOVUPS   64(AX), Z10
-	VMOVUPS.Z 128(AX), K1, Z11
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	VMOVUPS    all00000000<>+0(SB), Z8
+	VMOVUPS    all00000000<>+0(SB), Z9
+	VMOVUPS    all00000000<>+0(SB), Z10
+	VMOVUPS    all00000000<>+0(SB), Z11
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x3:
 	VMOVUPS      (BX), Z12
@@ -3398,6 +4109,36 @@ sum4x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x3
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z0, Z0
+	VMOVUPS      64(AX), Z12
+	VADDPS       Z12, Z1, Z1
+	VMOVUPS.Z    128(AX), K1, Z12
+	VADDPS       Z12, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z3, Z3
+	VMOVUPS      64(AX), Z12
+	VADDPS       Z12, Z4, Z4
+	VMOVUPS.Z    128(AX), K1, Z12
+	VADDPS       Z12, Z5, Z5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z6, Z6
+	VMOVUPS      64(AX), Z12
+	VADDPS       Z12, Z7, Z7
+	VMOVUPS.Z    128(AX), K1, Z12
+	VADDPS       Z12, Z8, Z8
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z9, Z9
+	VMOVUPS      64(AX), Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS.Z    128(AX), K1, Z12
+	VADDPS       Z12, Z11, Z11
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3420,30 +4161,39 @@ sum4x3:
 	RET
 
 under4x3:
-	CMPQ      AX, $0x03
-	JL        under3x3
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z6
-	VMOVUPS   64(AX), Z7
-	VMOVUPS.Z 128(AX), K1, Z8
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	VMOVUPS    all00000000<>+0(SB), Z8
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x3:
 	VMOVUPS      (BX), Z9
@@ -3465,6 +4215,29 @@ sum3x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x3
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z9
+	VADDPS       Z9, Z0, Z0
+	VMOVUPS      64(AX), Z9
+	VADDPS       Z9, Z1, Z1
+	VMOVUPS.Z    128(AX), K1, Z9
+	VADDPS       Z9, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z9
+	VADDPS       Z9, Z3, Z3
+	VMOVUPS      64(AX), Z9
+	VADDPS       Z9, Z4, Z4
+	VMOVUPS.Z    128(AX), K1, Z9
+	VADDPS       Z9, Z5, Z5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z9
+	VADDPS       Z9, Z6, Z6
+	VMOVUPS      64(AX), Z9
+	VADDPS       Z9, Z7, Z7
+	VMOVUPS.Z    128(AX), K1, Z9
+	VADDPS       Z9, Z8, Z8
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3483,26 +4256,32 @@ sum3x3:
 	RET
 
 under3x3:
-	CMPQ      AX, $0x02
-	JL        under2x3
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x3:
 	VMOVUPS      (BX), Z6
@@ -3520,6 +4299,22 @@ sum2x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x3
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS      64(AX), Z6
+	VADDPS       Z6, Z1, Z1
+	VMOVUPS.Z    128(AX), K1, Z6
+	VADDPS       Z6, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
+	VADDPS       Z6, Z3, Z3
+	VMOVUPS      64(AX), Z6
+	VADDPS       Z6, Z4, Z4
+	VMOVUPS.Z    128(AX), K1, Z6
+	VADDPS       Z6, Z5, Z5
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3534,20 +4329,23 @@ sum2x3:
 	RET
 
 under2x3:
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x3:
 	VMOVUPS      (BX), Z3
@@ -3561,6 +4359,15 @@ sum1x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x3
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z3
+	VADDPS       Z3, Z0, Z0
+	VMOVUPS      64(AX), Z3
+	VADDPS       Z3, Z1, Z1
+	VMOVUPS.Z    128(AX), K1, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3579,26 +4386,38 @@ under3:
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	VMOVUPS      (AX), Z0
-	VMOVUPS.Z    64(AX), K1, Z1
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z2
-	VMOVUPS.Z    64(AX), K1, Z3
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z4
-	VMOVUPS.Z    64(AX), K1, Z5
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z6
-	VMOVUPS.Z    64(AX), K1, Z7
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z8
-	VMOVUPS.Z    64(AX), K1, Z9
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
 	ADDQ         CX, AX
-	VMOVUPS      (AX), Z10
-	VMOVUPS.Z    64(AX), K1, Z11
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
 	ADDQ         CX, AX
+	VMOVUPS      all00000000<>+0(SB), Z0
+	VMOVUPS      all00000000<>+0(SB), Z1
+	VMOVUPS      all00000000<>+0(SB), Z2
+	VMOVUPS      all00000000<>+0(SB), Z3
+	VMOVUPS      all00000000<>+0(SB), Z4
+	VMOVUPS      all00000000<>+0(SB), Z5
+	VMOVUPS      all00000000<>+0(SB), Z6
+	VMOVUPS      all00000000<>+0(SB), Z7
+	VMOVUPS      all00000000<>+0(SB), Z8
+	VMOVUPS      all00000000<>+0(SB), Z9
+	VMOVUPS      all00000000<>+0(SB), Z10
+	VMOVUPS      all00000000<>+0(SB), Z11
 	MOVQ         t_a+24(FP), AX
 	MOVQ         t_aRow+32(FP), CX
 	MOVQ         t_aStep+40(FP), DX
@@ -3634,6 +4453,38 @@ sum6x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z0, Z0
+	VMOVUPS.Z    64(AX), K1, Z12
+	VADDPS       Z12, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z2, Z2
+	VMOVUPS.Z    64(AX), K1, Z12
+	VADDPS       Z12, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z4, Z4
+	VMOVUPS.Z    64(AX), K1, Z12
+	VADDPS       Z12, Z5, Z5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z6, Z6
+	VMOVUPS.Z    64(AX), K1, Z12
+	VADDPS       Z12, Z7, Z7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z8, Z8
+	VMOVUPS.Z    64(AX), K1, Z12
+	VADDPS       Z12, Z9, Z9
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z12
+	VADDPS       Z12, Z10, Z10
+	VMOVUPS.Z    64(AX), K1, Z12
+	VADDPS       Z12, Z11, Z11
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3658,33 +4509,43 @@ sum6x2:
 	RET
 
 under6x2:
-	CMPQ      AX, $0x05
-	JL        under5x2
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	VMOVUPS.Z 64(AX), K1, Z5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z6
-	VMOVUPS.Z 64(AX), K1, Z7
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z8
-	VMOVUPS.Z 64(AX), K1, Z9
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	VMOVUPS    all00000000<>+0(SB), Z8
+	VMOVUPS    all00000000<>+0(SB), Z9
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x2:
 	VMOVUPS      (BX), Z10
@@ -3709,6 +4570,33 @@ sum5x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z10
+	VADDPS       Z10, Z0, Z0
+	VMOVUPS.Z    64(AX), K1, Z10
+	VADDPS       Z10, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z10
+	VADDPS       Z10, Z2, Z2
+	VMOVUPS.Z    64(AX), K1, Z10
+	VADDPS       Z10, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z10
+	VADDPS       Z10, Z4, Z4
+	VMOVUPS.Z    64(AX), K1, Z10
+	VADDPS       Z10, Z5, Z5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z10
+	VADDPS       Z10, Z6, Z6
+	VMOVUPS.Z    64(AX), K1, Z10
+	VADDPS       Z10, Z7, Z7
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z10
+	VADDPS       Z10, Z8, Z8
+	VMOVUPS.Z    64(AX), K1, Z10
+	VADDPS       Z10, Z9, Z9
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3730,30 +4618,38 @@ sum5x2:
 	RET
 
 under5x2:
-	CMPQ      AX, $0x04
-	JL        under4x2
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	VMOVUPS.Z 64(AX), K1, Z5
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z6
-	VMOVUPS.Z 64(AX), K1, Z7
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	VMOVUPS    all00000000<>+0(SB), Z6
+	VMOVUPS    all00000000<>+0(SB), Z7
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x2:
 	VMOVUPS      (BX), Z8
@@ -3775,6 +4671,28 @@ sum4x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z8
+	VADDPS       Z8, Z0, Z0
+	VMOVUPS.Z    64(AX), K1, Z8
+	VADDPS       Z8, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z8
+	VADDPS       Z8, Z2, Z2
+	VMOVUPS.Z    64(AX), K1, Z8
+	VADDPS       Z8, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z8
+	VADDPS       Z8, Z4, Z4
+	VMOVUPS.Z    64(AX), K1, Z8
+	VADDPS       Z8, Z5, Z5
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z8
+	VADDPS       Z8, Z6, Z6
+	VMOVUPS.Z    64(AX), K1, Z8
+	VADDPS       Z8, Z7, Z7
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3793,27 +4711,33 @@ sum4x2:
 	RET
 
 under4x2:
-	CMPQ      AX, $0x03
-	JL        under3x2
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z4
-	VMOVUPS.Z 64(AX), K1, Z5
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	VMOVUPS    all00000000<>+0(SB), Z5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x2:
 	VMOVUPS      (BX), Z6
@@ -3831,6 +4755,23 @@ sum3x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS.Z    64(AX), K1, Z6
+	VADDPS       Z6, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
+	VADDPS       Z6, Z2, Z2
+	VMOVUPS.Z    64(AX), K1, Z6
+	VADDPS       Z6, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z6
+	VADDPS       Z6, Z4, Z4
+	VMOVUPS.Z    64(AX), K1, Z6
+	VADDPS       Z6, Z5, Z5
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3846,24 +4787,28 @@ sum3x2:
 	RET
 
 under3x2:
-	CMPQ      AX, $0x02
-	JL        under2x2
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	ADDQ      CX, AX
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x2:
 	VMOVUPS      (BX), Z4
@@ -3878,6 +4823,18 @@ sum2x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z4
+	VADDPS       Z4, Z0, Z0
+	VMOVUPS.Z    64(AX), K1, Z4
+	VADDPS       Z4, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS      (AX), Z4
+	VADDPS       Z4, Z2, Z2
+	VMOVUPS.Z    64(AX), K1, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3890,19 +4847,21 @@ sum2x2:
 	RET
 
 under2x2:
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x2:
 	VMOVUPS      (BX), Z2
@@ -3914,6 +4873,13 @@ sum1x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x2
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS      (AX), Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS.Z    64(AX), K1, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, (AX)
@@ -3929,20 +4895,26 @@ under2:
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	VMOVUPS.Z    (AX), K1, Z0
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMOVUPS.Z    (AX), K1, Z1
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMOVUPS.Z    (AX), K1, Z2
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMOVUPS.Z    (AX), K1, Z3
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMOVUPS.Z    (AX), K1, Z4
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
-	VMOVUPS.Z    (AX), K1, Z5
+	PREFETCHT0   (AX)
 	ADDQ         CX, AX
+	VMOVUPS      all00000000<>+0(SB), Z0
+	VMOVUPS      all00000000<>+0(SB), Z1
+	VMOVUPS      all00000000<>+0(SB), Z2
+	VMOVUPS      all00000000<>+0(SB), Z3
+	VMOVUPS      all00000000<>+0(SB), Z4
+	VMOVUPS      all00000000<>+0(SB), Z5
 	MOVQ         t_a+24(FP), AX
 	MOVQ         t_aRow+32(FP), CX
 	MOVQ         t_aStep+40(FP), DX
@@ -3971,6 +4943,26 @@ sum6x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS.Z    (AX), K1, Z6
+	VADDPS       Z6, Z0, Z0
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z6
+	VADDPS       Z6, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z6
+	VADDPS       Z6, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z6
+	VADDPS       Z6, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z6
+	VADDPS       Z6, Z4, Z4
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z6
+	VADDPS       Z6, Z5, Z5
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, K1, (AX)
@@ -3989,28 +4981,33 @@ sum6x1:
 	RET
 
 under6x1:
-	CMPQ      AX, $0x05
-	JL        under5x1
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS.Z (AX), K1, Z0
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z1
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z2
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z3
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z4
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	VMOVUPS    all00000000<>+0(SB), Z4
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x1:
 	VMOVUPS.Z    (BX), K1, Z5
@@ -4029,6 +5026,23 @@ sum5x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS.Z    (AX), K1, Z5
+	VADDPS       Z5, Z0, Z0
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z5
+	VADDPS       Z5, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z5
+	VADDPS       Z5, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z5
+	VADDPS       Z5, Z3, Z3
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z5
+	VADDPS       Z5, Z4, Z4
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, K1, (AX)
@@ -4045,26 +5059,30 @@ sum5x1:
 	RET
 
 under5x1:
-	CMPQ      AX, $0x04
-	JL        under4x1
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS.Z (AX), K1, Z0
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z1
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z2
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z3
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	VMOVUPS    all00000000<>+0(SB), Z3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x1:
 	VMOVUPS.Z    (BX), K1, Z4
@@ -4081,6 +5099,20 @@ sum4x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS.Z    (AX), K1, Z4
+	VADDPS       Z4, Z0, Z0
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z4
+	VADDPS       Z4, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z4
+	VADDPS       Z4, Z2, Z2
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z4
+	VADDPS       Z4, Z3, Z3
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, K1, (AX)
@@ -4095,24 +5127,27 @@ sum4x1:
 	RET
 
 under4x1:
-	CMPQ      AX, $0x03
-	JL        under3x1
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS.Z (AX), K1, Z0
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z1
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z2
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	VMOVUPS    all00000000<>+0(SB), Z2
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x1:
 	VMOVUPS.Z    (BX), K1, Z3
@@ -4126,6 +5161,17 @@ sum3x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS.Z    (AX), K1, Z3
+	VADDPS       Z3, Z0, Z0
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z3
+	VADDPS       Z3, Z1, Z1
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z3
+	VADDPS       Z3, Z2, Z2
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, K1, (AX)
@@ -4138,22 +5184,24 @@ sum3x1:
 	RET
 
 under3x1:
-	CMPQ      AX, $0x02
-	JL        under2x1
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS.Z (AX), K1, Z0
-	ADDQ      CX, AX
-	VMOVUPS.Z (AX), K1, Z1
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	VMOVUPS    all00000000<>+0(SB), Z1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x1:
 	VMOVUPS.Z    (BX), K1, Z2
@@ -4165,6 +5213,14 @@ sum2x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS.Z    (AX), K1, Z2
+	VADDPS       Z2, Z0, Z0
+	ADDQ         CX, AX
+	VMOVUPS.Z    (AX), K1, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, K1, (AX)
@@ -4175,18 +5231,19 @@ sum2x1:
 	RET
 
 under2x1:
-	MOVQ      t_base+64(FP), AX
-	MOVQ      t_baseRow+72(FP), CX
-	VMOVUPS.Z (AX), K1, Z0
-	ADDQ      CX, AX
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	VMOVUPS    all00000000<>+0(SB), Z0
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x1:
 	VMOVUPS.Z    (BX), K1, Z1
@@ -4196,6 +5253,11 @@ sum1x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x1
+	MOVQ         t_base+64(FP), AX
+	MOVQ         t_baseRow+72(FP), CX
+	VMOVUPS.Z    (AX), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	ADDQ         CX, AX
 	MOVQ         t_c+80(FP), AX
 	MOVQ         t_cRow+88(FP), CX
 	VMOVUPS      Z0, K1, (AX)
@@ -4204,7 +5266,7 @@ sum1x1:
 	RET
 
 // func tileInt8AVX512(t struct{rows int; cols int; depth int; a *byte; aRow int; aStep int; b *byte; bStep int; base *float32; baseRow int; c *float32; cRow int; rowScales *float32; colScales *float32; start *int32})
-// Requires: AVX, AVX512F, AVX512VNNI
+// Requires: AVX, AVX512F, AVX512VNNI, MMX+
 TEXT ·tileInt8AVX512(SB), NOSPLIT, $0-120
 	MOVQ         t_rows+0(FP), AX
 	MOVQ         t_cols+8(FP), CX
@@ -4216,6 +5278,38 @@ TEXT ·tileInt8AVX512(SB), NOSPLIT, $0-120
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x4
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	PREFETCHT0   192(AX)
+	ADDQ         CX, AX
 	MOVQ         t_start+112(FP), AX
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
@@ -4290,185 +5384,230 @@ sum6x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x4
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z24
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z24
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z25
-	VFMADD213PS  Z25, Z24, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z25
+	VFMADD213PS  Z24, Z25, Z0
+	VMOVUPS      64(DX), Z24
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z25
-	VFMADD213PS  Z25, Z24, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z25
+	VFMADD213PS  Z24, Z25, Z1
+	VMOVUPS      128(DX), Z24
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS      128(AX), Z25
-	VFMADD213PS  Z25, Z24, Z2
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z25
+	VFMADD213PS  Z24, Z25, Z2
+	VMOVUPS.Z    192(DX), K1, Z24
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       192(DI), Z3, Z3
-	VMOVUPS.Z    192(AX), K1, Z25
-	VFMADD213PS  Z25, Z24, Z3
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z3, Z3
+	VBROADCASTSS (AX), Z25
+	VFMADD213PS  Z24, Z25, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z24
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z25
+	VFMADD213PS  Z24, Z25, Z4
+	VMOVUPS      64(DX), Z24
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z5
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z25
+	VFMADD213PS  Z24, Z25, Z5
+	VMOVUPS      128(DX), Z24
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       128(DI), Z6, Z6
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       128(CX), Z6, Z6
+	VBROADCASTSS 4(AX), Z25
+	VFMADD213PS  Z24, Z25, Z6
+	VMOVUPS.Z    192(DX), K1, Z24
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       192(DI), Z7, Z7
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z7, Z7
+	VBROADCASTSS 4(AX), Z25
+	VFMADD213PS  Z24, Z25, Z7
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z24
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       (DI), Z8, Z8
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z8
+	VMULPS       (CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z25
+	VFMADD213PS  Z24, Z25, Z8
+	VMOVUPS      64(DX), Z24
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       64(DI), Z9, Z9
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z9
+	VMULPS       64(CX), Z9, Z9
+	VBROADCASTSS 8(AX), Z25
+	VFMADD213PS  Z24, Z25, Z9
+	VMOVUPS      128(DX), Z24
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       128(DI), Z10, Z10
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       128(CX), Z10, Z10
+	VBROADCASTSS 8(AX), Z25
+	VFMADD213PS  Z24, Z25, Z10
+	VMOVUPS.Z    192(DX), K1, Z24
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       192(DI), Z11, Z11
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z11, Z11
+	VBROADCASTSS 8(AX), Z25
+	VFMADD213PS  Z24, Z25, Z11
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z24
 	VCVTDQ2PS    Z12, Z12
-	VMULPS       (DI), Z12, Z12
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z12
+	VMULPS       (CX), Z12, Z12
+	VBROADCASTSS 12(AX), Z25
+	VFMADD213PS  Z24, Z25, Z12
+	VMOVUPS      64(DX), Z24
 	VCVTDQ2PS    Z13, Z13
-	VMULPS       64(DI), Z13, Z13
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z13
+	VMULPS       64(CX), Z13, Z13
+	VBROADCASTSS 12(AX), Z25
+	VFMADD213PS  Z24, Z25, Z13
+	VMOVUPS      128(DX), Z24
 	VCVTDQ2PS    Z14, Z14
-	VMULPS       128(DI), Z14, Z14
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z14
+	VMULPS       128(CX), Z14, Z14
+	VBROADCASTSS 12(AX), Z25
+	VFMADD213PS  Z24, Z25, Z14
+	VMOVUPS.Z    192(DX), K1, Z24
 	VCVTDQ2PS    Z15, Z15
-	VMULPS       192(DI), Z15, Z15
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z15
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z15, Z15
+	VBROADCASTSS 12(AX), Z25
+	VFMADD213PS  Z24, Z25, Z15
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS      (DX), Z24
 	VCVTDQ2PS    Z16, Z16
-	VMULPS       (DI), Z16, Z16
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z16
+	VMULPS       (CX), Z16, Z16
+	VBROADCASTSS 16(AX), Z25
+	VFMADD213PS  Z24, Z25, Z16
+	VMOVUPS      64(DX), Z24
 	VCVTDQ2PS    Z17, Z17
-	VMULPS       64(DI), Z17, Z17
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z17
+	VMULPS       64(CX), Z17, Z17
+	VBROADCASTSS 16(AX), Z25
+	VFMADD213PS  Z24, Z25, Z17
+	VMOVUPS      128(DX), Z24
 	VCVTDQ2PS    Z18, Z18
-	VMULPS       128(DI), Z18, Z18
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z18
+	VMULPS       128(CX), Z18, Z18
+	VBROADCASTSS 16(AX), Z25
+	VFMADD213PS  Z24, Z25, Z18
+	VMOVUPS.Z    192(DX), K1, Z24
 	VCVTDQ2PS    Z19, Z19
-	VMULPS       192(DI), Z19, Z19
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z19
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, 64(DX)
-	VMOVUPS      Z18, 128(DX)
-	VMOVUPS      Z19, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z19, Z19
+	VBROADCASTSS 16(AX), Z25
+	VFMADD213PS  Z24, Z25, Z19
 	ADDQ         BX, DX
-	VBROADCASTSS 20(SI), Z0
+	VMOVUPS      (DX), Z24
 	VCVTDQ2PS    Z20, Z20
-	VMULPS       (DI), Z20, Z20
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z20
+	VMULPS       (CX), Z20, Z20
+	VBROADCASTSS 20(AX), Z25
+	VFMADD213PS  Z24, Z25, Z20
+	VMOVUPS      64(DX), Z24
 	VCVTDQ2PS    Z21, Z21
-	VMULPS       64(DI), Z21, Z21
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z21
+	VMULPS       64(CX), Z21, Z21
+	VBROADCASTSS 20(AX), Z25
+	VFMADD213PS  Z24, Z25, Z21
+	VMOVUPS      128(DX), Z24
 	VCVTDQ2PS    Z22, Z22
-	VMULPS       128(DI), Z22, Z22
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z22
+	VMULPS       128(CX), Z22, Z22
+	VBROADCASTSS 20(AX), Z25
+	VFMADD213PS  Z24, Z25, Z22
+	VMOVUPS.Z    192(DX), K1, Z24
 	VCVTDQ2PS    Z23, Z23
-	VMULPS       192(DI), Z23, Z23
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z23
-	VMOVUPS      Z20, (DX)
-	VMOVUPS      Z21, 64(DX)
-	VMOVUPS      Z22, 128(DX)
-	VMOVUPS      Z23, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z23, Z23
+	VBROADCASTSS 20(AX), Z25
+	VFMADD213PS  Z24, Z25, Z23
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	VMOVUPS      Z10, 128(AX)
+	VMOVUPS      Z11, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z12, (AX)
+	VMOVUPS      Z13, 64(AX)
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      Z15, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z16, (AX)
+	VMOVUPS      Z17, 64(AX)
+	VMOVUPS      Z18, 128(AX)
+	VMOVUPS      Z19, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z20, (AX)
+	VMOVUPS      Z21, 64(AX)
+	VMOVUPS      Z22, 128(AX)
+	VMOVUPS      Z23, K1, 192(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under6x4:
-	CMPQ      AX, $0x05
-	JL        under5x4
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	VMOVUPS   (AX), Z8
-	VMOVUPS   64(AX), Z9
-	VMOVUPS   128(AX), Z10
-	VMOVUPS.Z 192(AX), K1, Z11
-	VMOVUPS   (AX), Z12
-	VMOVUPS   64(AX), Z13
-	VMOVUPS   128(AX), Z14
-	VMOVUPS.Z 192(AX), K1, Z15
-	VMOVUPS   (AX), Z16
-	VMOVUPS   64(AX), Z17
-	VMOVUPS   128(AX), Z18
-	VMOVUPS.Z 192(AX), K1, Z19
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS.Z  192(AX), K1, Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS.Z  192(AX), K1, Z7
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS.Z  192(AX), K1, Z11
+	VMOVUPS    (AX), Z12
+	VMOVUPS    64(AX), Z13
+	VMOVUPS    128(AX), Z14
+	VMOVUPS.Z  192(AX), K1, Z15
+	VMOVUPS    (AX), Z16
+	VMOVUPS    64(AX), Z17
+	VMOVUPS    128(AX), Z18
+	VMOVUPS.Z  192(AX), K1, Z19
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x4:
 	VMOVUPS      (BX), Z20
@@ -4505,158 +5644,195 @@ sum5x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x4
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z20
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z20
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z21
-	VFMADD213PS  Z21, Z20, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z21
+	VFMADD213PS  Z20, Z21, Z0
+	VMOVUPS      64(DX), Z20
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z21
-	VFMADD213PS  Z21, Z20, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z21
+	VFMADD213PS  Z20, Z21, Z1
+	VMOVUPS      128(DX), Z20
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS      128(AX), Z21
-	VFMADD213PS  Z21, Z20, Z2
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z21
+	VFMADD213PS  Z20, Z21, Z2
+	VMOVUPS.Z    192(DX), K1, Z20
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       192(DI), Z3, Z3
-	VMOVUPS.Z    192(AX), K1, Z21
-	VFMADD213PS  Z21, Z20, Z3
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z3, Z3
+	VBROADCASTSS (AX), Z21
+	VFMADD213PS  Z20, Z21, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z20
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z21
+	VFMADD213PS  Z20, Z21, Z4
+	VMOVUPS      64(DX), Z20
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z5
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z21
+	VFMADD213PS  Z20, Z21, Z5
+	VMOVUPS      128(DX), Z20
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       128(DI), Z6, Z6
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       128(CX), Z6, Z6
+	VBROADCASTSS 4(AX), Z21
+	VFMADD213PS  Z20, Z21, Z6
+	VMOVUPS.Z    192(DX), K1, Z20
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       192(DI), Z7, Z7
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z7, Z7
+	VBROADCASTSS 4(AX), Z21
+	VFMADD213PS  Z20, Z21, Z7
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z20
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       (DI), Z8, Z8
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z8
+	VMULPS       (CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z21
+	VFMADD213PS  Z20, Z21, Z8
+	VMOVUPS      64(DX), Z20
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       64(DI), Z9, Z9
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z9
+	VMULPS       64(CX), Z9, Z9
+	VBROADCASTSS 8(AX), Z21
+	VFMADD213PS  Z20, Z21, Z9
+	VMOVUPS      128(DX), Z20
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       128(DI), Z10, Z10
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       128(CX), Z10, Z10
+	VBROADCASTSS 8(AX), Z21
+	VFMADD213PS  Z20, Z21, Z10
+	VMOVUPS.Z    192(DX), K1, Z20
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       192(DI), Z11, Z11
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z11, Z11
+	VBROADCASTSS 8(AX), Z21
+	VFMADD213PS  Z20, Z21, Z11
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z20
 	VCVTDQ2PS    Z12, Z12
-	VMULPS       (DI), Z12, Z12
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z12
+	VMULPS       (CX), Z12, Z12
+	VBROADCASTSS 12(AX), Z21
+	VFMADD213PS  Z20, Z21, Z12
+	VMOVUPS      64(DX), Z20
 	VCVTDQ2PS    Z13, Z13
-	VMULPS       64(DI), Z13, Z13
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z13
+	VMULPS       64(CX), Z13, Z13
+	VBROADCASTSS 12(AX), Z21
+	VFMADD213PS  Z20, Z21, Z13
+	VMOVUPS      128(DX), Z20
 	VCVTDQ2PS    Z14, Z14
-	VMULPS       128(DI), Z14, Z14
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z14
+	VMULPS       128(CX), Z14, Z14
+	VBROADCASTSS 12(AX), Z21
+	VFMADD213PS  Z20, Z21, Z14
+	VMOVUPS.Z    192(DX), K1, Z20
 	VCVTDQ2PS    Z15, Z15
-	VMULPS       192(DI), Z15, Z15
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z15
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z15, Z15
+	VBROADCASTSS 12(AX), Z21
+	VFMADD213PS  Z20, Z21, Z15
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS      (DX), Z20
 	VCVTDQ2PS    Z16, Z16
-	VMULPS       (DI), Z16, Z16
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z16
+	VMULPS       (CX), Z16, Z16
+	VBROADCASTSS 16(AX), Z21
+	VFMADD213PS  Z20, Z21, Z16
+	VMOVUPS      64(DX), Z20
 	VCVTDQ2PS    Z17, Z17
-	VMULPS       64(DI), Z17, Z17
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z17
+	VMULPS       64(CX), Z17, Z17
+	VBROADCASTSS 16(AX), Z21
+	VFMADD213PS  Z20, Z21, Z17
+	VMOVUPS      128(DX), Z20
 	VCVTDQ2PS    Z18, Z18
-	VMULPS       128(DI), Z18, Z18
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z18
+	VMULPS       128(CX), Z18, Z18
+	VBROADCASTSS 16(AX), Z21
+	VFMADD213PS  Z20, Z21, Z18
+	VMOVUPS.Z    192(DX), K1, Z20
 	VCVTDQ2PS    Z19, Z19
-	VMULPS       192(DI), Z19, Z19
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z19
-	VMOVUPS      Z16, (DX)
-	VMOVUPS      Z17, 64(DX)
-	VMOVUPS      Z18, 128(DX)
-	VMOVUPS      Z19, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z19, Z19
+	VBROADCASTSS 16(AX), Z21
+	VFMADD213PS  Z20, Z21, Z19
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	VMOVUPS      Z10, 128(AX)
+	VMOVUPS      Z11, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z12, (AX)
+	VMOVUPS      Z13, 64(AX)
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      Z15, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z16, (AX)
+	VMOVUPS      Z17, 64(AX)
+	VMOVUPS      Z18, 128(AX)
+	VMOVUPS      Z19, K1, 192(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under5x4:
-	CMPQ      AX, $0x04
-	JL        under4x4
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	VMOVUPS   (AX), Z8
-	VMOVUPS   64(AX), Z9
-	VMOVUPS   128(AX), Z10
-	VMOVUPS.Z 192(AX), K1, Z11
-	VMOVUPS   (AX), Z12
-	VMOVUPS   64(AX), Z13
-	VMOVUPS   128(AX), Z14
-	VMOVUPS.Z 192(AX), K1, Z15
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS.Z  192(AX), K1, Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS.Z  192(AX), K1, Z7
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS.Z  192(AX), K1, Z11
+	VMOVUPS    (AX), Z12
+	VMOVUPS    64(AX), Z13
+	VMOVUPS    128(AX), Z14
+	VMOVUPS.Z  192(AX), K1, Z15
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x4:
 	VMOVUPS      (BX), Z16
@@ -4688,131 +5864,160 @@ sum4x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x4
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z16
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z16
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z17
-	VFMADD213PS  Z17, Z16, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z17
+	VFMADD213PS  Z16, Z17, Z0
+	VMOVUPS      64(DX), Z16
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z17
-	VFMADD213PS  Z17, Z16, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z17
+	VFMADD213PS  Z16, Z17, Z1
+	VMOVUPS      128(DX), Z16
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS      128(AX), Z17
-	VFMADD213PS  Z17, Z16, Z2
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z17
+	VFMADD213PS  Z16, Z17, Z2
+	VMOVUPS.Z    192(DX), K1, Z16
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       192(DI), Z3, Z3
-	VMOVUPS.Z    192(AX), K1, Z17
-	VFMADD213PS  Z17, Z16, Z3
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z3, Z3
+	VBROADCASTSS (AX), Z17
+	VFMADD213PS  Z16, Z17, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z16
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z17
+	VFMADD213PS  Z16, Z17, Z4
+	VMOVUPS      64(DX), Z16
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z5
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z17
+	VFMADD213PS  Z16, Z17, Z5
+	VMOVUPS      128(DX), Z16
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       128(DI), Z6, Z6
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       128(CX), Z6, Z6
+	VBROADCASTSS 4(AX), Z17
+	VFMADD213PS  Z16, Z17, Z6
+	VMOVUPS.Z    192(DX), K1, Z16
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       192(DI), Z7, Z7
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z7, Z7
+	VBROADCASTSS 4(AX), Z17
+	VFMADD213PS  Z16, Z17, Z7
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z16
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       (DI), Z8, Z8
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z8
+	VMULPS       (CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z17
+	VFMADD213PS  Z16, Z17, Z8
+	VMOVUPS      64(DX), Z16
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       64(DI), Z9, Z9
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z9
+	VMULPS       64(CX), Z9, Z9
+	VBROADCASTSS 8(AX), Z17
+	VFMADD213PS  Z16, Z17, Z9
+	VMOVUPS      128(DX), Z16
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       128(DI), Z10, Z10
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       128(CX), Z10, Z10
+	VBROADCASTSS 8(AX), Z17
+	VFMADD213PS  Z16, Z17, Z10
+	VMOVUPS.Z    192(DX), K1, Z16
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       192(DI), Z11, Z11
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z11, Z11
+	VBROADCASTSS 8(AX), Z17
+	VFMADD213PS  Z16, Z17, Z11
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z16
 	VCVTDQ2PS    Z12, Z12
-	VMULPS       (DI), Z12, Z12
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z12
+	VMULPS       (CX), Z12, Z12
+	VBROADCASTSS 12(AX), Z17
+	VFMADD213PS  Z16, Z17, Z12
+	VMOVUPS      64(DX), Z16
 	VCVTDQ2PS    Z13, Z13
-	VMULPS       64(DI), Z13, Z13
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z13
+	VMULPS       64(CX), Z13, Z13
+	VBROADCASTSS 12(AX), Z17
+	VFMADD213PS  Z16, Z17, Z13
+	VMOVUPS      128(DX), Z16
 	VCVTDQ2PS    Z14, Z14
-	VMULPS       128(DI), Z14, Z14
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z14
+	VMULPS       128(CX), Z14, Z14
+	VBROADCASTSS 12(AX), Z17
+	VFMADD213PS  Z16, Z17, Z14
+	VMOVUPS.Z    192(DX), K1, Z16
 	VCVTDQ2PS    Z15, Z15
-	VMULPS       192(DI), Z15, Z15
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z15
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, 128(DX)
-	VMOVUPS      Z15, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z15, Z15
+	VBROADCASTSS 12(AX), Z17
+	VFMADD213PS  Z16, Z17, Z15
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	VMOVUPS      Z10, 128(AX)
+	VMOVUPS      Z11, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z12, (AX)
+	VMOVUPS      Z13, 64(AX)
+	VMOVUPS      Z14, 128(AX)
+	VMOVUPS      Z15, K1, 192(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under4x4:
-	CMPQ      AX, $0x03
-	JL        under3x4
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	VMOVUPS   (AX), Z8
-	VMOVUPS   64(AX), Z9
-	VMOVUPS   128(AX), Z10
-	VMOVUPS.Z 192(AX), K1, Z11
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS.Z  192(AX), K1, Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS.Z  192(AX), K1, Z7
+	VMOVUPS    (AX), Z8
+	VMOVUPS    64(AX), Z9
+	VMOVUPS    128(AX), Z10
+	VMOVUPS.Z  192(AX), K1, Z11
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x4:
 	VMOVUPS      (BX), Z12
@@ -4838,104 +6043,125 @@ sum3x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x4
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z12
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z13
-	VFMADD213PS  Z13, Z12, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z0
+	VMOVUPS      64(DX), Z12
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z13
-	VFMADD213PS  Z13, Z12, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z1
+	VMOVUPS      128(DX), Z12
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS      128(AX), Z13
-	VFMADD213PS  Z13, Z12, Z2
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z2
+	VMOVUPS.Z    192(DX), K1, Z12
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       192(DI), Z3, Z3
-	VMOVUPS.Z    192(AX), K1, Z13
-	VFMADD213PS  Z13, Z12, Z3
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z3, Z3
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z4
+	VMOVUPS      64(DX), Z12
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z5
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z5
+	VMOVUPS      128(DX), Z12
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       128(DI), Z6, Z6
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       128(CX), Z6, Z6
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z6
+	VMOVUPS.Z    192(DX), K1, Z12
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       192(DI), Z7, Z7
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z7, Z7
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z7
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       (DI), Z8, Z8
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z8
+	VMULPS       (CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z8
+	VMOVUPS      64(DX), Z12
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       64(DI), Z9, Z9
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z9
+	VMULPS       64(CX), Z9, Z9
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z9
+	VMOVUPS      128(DX), Z12
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       128(DI), Z10, Z10
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       128(CX), Z10, Z10
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z10
+	VMOVUPS.Z    192(DX), K1, Z12
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       192(DI), Z11, Z11
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, 64(DX)
-	VMOVUPS      Z10, 128(DX)
-	VMOVUPS      Z11, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z11, Z11
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z11
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, 64(AX)
+	VMOVUPS      Z10, 128(AX)
+	VMOVUPS      Z11, K1, 192(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under3x4:
-	CMPQ      AX, $0x02
-	JL        under2x4
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	VMOVUPS   (AX), Z4
-	VMOVUPS   64(AX), Z5
-	VMOVUPS   128(AX), Z6
-	VMOVUPS.Z 192(AX), K1, Z7
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x4
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS.Z  192(AX), K1, Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS    64(AX), Z5
+	VMOVUPS    128(AX), Z6
+	VMOVUPS.Z  192(AX), K1, Z7
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x4:
 	VMOVUPS      (BX), Z8
@@ -4956,75 +6182,88 @@ sum2x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x4
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z8
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z8
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z9
-	VFMADD213PS  Z9, Z8, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z9
+	VFMADD213PS  Z8, Z9, Z0
+	VMOVUPS      64(DX), Z8
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z9
-	VFMADD213PS  Z9, Z8, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z9
+	VFMADD213PS  Z8, Z9, Z1
+	VMOVUPS      128(DX), Z8
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS      128(AX), Z9
-	VFMADD213PS  Z9, Z8, Z2
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z9
+	VFMADD213PS  Z8, Z9, Z2
+	VMOVUPS.Z    192(DX), K1, Z8
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       192(DI), Z3, Z3
-	VMOVUPS.Z    192(AX), K1, Z9
-	VFMADD213PS  Z9, Z8, Z3
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z3, Z3
+	VBROADCASTSS (AX), Z9
+	VFMADD213PS  Z8, Z9, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z8
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z9
+	VFMADD213PS  Z8, Z9, Z4
+	VMOVUPS      64(DX), Z8
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z5
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z9
+	VFMADD213PS  Z8, Z9, Z5
+	VMOVUPS      128(DX), Z8
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       128(DI), Z6, Z6
-	VMOVUPS      128(AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       128(CX), Z6, Z6
+	VBROADCASTSS 4(AX), Z9
+	VFMADD213PS  Z8, Z9, Z6
+	VMOVUPS.Z    192(DX), K1, Z8
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       192(DI), Z7, Z7
-	VMOVUPS.Z    192(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, 64(DX)
-	VMOVUPS      Z6, 128(DX)
-	VMOVUPS      Z7, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z7, Z7
+	VBROADCASTSS 4(AX), Z9
+	VFMADD213PS  Z8, Z9, Z7
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, K1, 192(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, K1, 192(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under2x4:
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS   128(AX), Z2
-	VMOVUPS.Z 192(AX), K1, Z3
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS    128(AX), Z2
+	VMOVUPS.Z  192(AX), K1, Z3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x4:
 	VMOVUPS      (BX), Z4
@@ -5040,35 +6279,38 @@ sum1x4:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x4
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z4
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z4
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z5
-	VFMADD213PS  Z5, Z4, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z5
+	VFMADD213PS  Z4, Z5, Z0
+	VMOVUPS      64(DX), Z4
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z5
-	VFMADD213PS  Z5, Z4, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z5
+	VFMADD213PS  Z4, Z5, Z1
+	VMOVUPS      128(DX), Z4
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS      128(AX), Z5
-	VFMADD213PS  Z5, Z4, Z2
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z5
+	VFMADD213PS  Z4, Z5, Z2
+	VMOVUPS.Z    192(DX), K1, Z4
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       192(DI), Z3, Z3
-	VMOVUPS.Z    192(AX), K1, Z5
-	VFMADD213PS  Z5, Z4, Z3
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, 128(DX)
-	VMOVUPS      Z3, K1, 192(DX)
-	ADDQ         CX, AX
+	VMULPS       192(CX), Z3, Z3
+	VBROADCASTSS (AX), Z5
+	VFMADD213PS  Z4, Z5, Z3
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, K1, 192(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -5081,6 +6323,32 @@ under4:
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x3
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	PREFETCHT0   128(AX)
+	ADDQ         CX, AX
 	MOVQ         t_start+112(FP), AX
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
@@ -5142,150 +6410,184 @@ sum6x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x3
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z18
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z18
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z19
-	VFMADD213PS  Z19, Z18, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z19
+	VFMADD213PS  Z18, Z19, Z0
+	VMOVUPS      64(DX), Z18
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z19
-	VFMADD213PS  Z19, Z18, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z19
+	VFMADD213PS  Z18, Z19, Z1
+	VMOVUPS.Z    128(DX), K1, Z18
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS.Z    128(AX), K1, Z19
-	VFMADD213PS  Z19, Z18, Z2
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z19
+	VFMADD213PS  Z18, Z19, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z18
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z3
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z19
+	VFMADD213PS  Z18, Z19, Z3
+	VMOVUPS      64(DX), Z18
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       64(DI), Z4, Z4
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       64(CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z19
+	VFMADD213PS  Z18, Z19, Z4
+	VMOVUPS.Z    128(DX), K1, Z18
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       128(DI), Z5, Z5
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z19
+	VFMADD213PS  Z18, Z19, Z5
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z18
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       (DI), Z6, Z6
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       (CX), Z6, Z6
+	VBROADCASTSS 8(AX), Z19
+	VFMADD213PS  Z18, Z19, Z6
+	VMOVUPS      64(DX), Z18
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       64(DI), Z7, Z7
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z7
+	VMULPS       64(CX), Z7, Z7
+	VBROADCASTSS 8(AX), Z19
+	VFMADD213PS  Z18, Z19, Z7
+	VMOVUPS.Z    128(DX), K1, Z18
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       128(DI), Z8, Z8
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z8
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z19
+	VFMADD213PS  Z18, Z19, Z8
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z18
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       (DI), Z9, Z9
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z9
+	VMULPS       (CX), Z9, Z9
+	VBROADCASTSS 12(AX), Z19
+	VFMADD213PS  Z18, Z19, Z9
+	VMOVUPS      64(DX), Z18
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       64(DI), Z10, Z10
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       64(CX), Z10, Z10
+	VBROADCASTSS 12(AX), Z19
+	VFMADD213PS  Z18, Z19, Z10
+	VMOVUPS.Z    128(DX), K1, Z18
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       128(DI), Z11, Z11
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z11, Z11
+	VBROADCASTSS 12(AX), Z19
+	VFMADD213PS  Z18, Z19, Z11
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS      (DX), Z18
 	VCVTDQ2PS    Z12, Z12
-	VMULPS       (DI), Z12, Z12
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z12
+	VMULPS       (CX), Z12, Z12
+	VBROADCASTSS 16(AX), Z19
+	VFMADD213PS  Z18, Z19, Z12
+	VMOVUPS      64(DX), Z18
 	VCVTDQ2PS    Z13, Z13
-	VMULPS       64(DI), Z13, Z13
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z13
+	VMULPS       64(CX), Z13, Z13
+	VBROADCASTSS 16(AX), Z19
+	VFMADD213PS  Z18, Z19, Z13
+	VMOVUPS.Z    128(DX), K1, Z18
 	VCVTDQ2PS    Z14, Z14
-	VMULPS       128(DI), Z14, Z14
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z14
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z14, Z14
+	VBROADCASTSS 16(AX), Z19
+	VFMADD213PS  Z18, Z19, Z14
 	ADDQ         BX, DX
-	VBROADCASTSS 20(SI), Z0
+	VMOVUPS      (DX), Z18
 	VCVTDQ2PS    Z15, Z15
-	VMULPS       (DI), Z15, Z15
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z15
+	VMULPS       (CX), Z15, Z15
+	VBROADCASTSS 20(AX), Z19
+	VFMADD213PS  Z18, Z19, Z15
+	VMOVUPS      64(DX), Z18
 	VCVTDQ2PS    Z16, Z16
-	VMULPS       64(DI), Z16, Z16
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z16
+	VMULPS       64(CX), Z16, Z16
+	VBROADCASTSS 20(AX), Z19
+	VFMADD213PS  Z18, Z19, Z16
+	VMOVUPS.Z    128(DX), K1, Z18
 	VCVTDQ2PS    Z17, Z17
-	VMULPS       128(DI), Z17, Z17
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z17
-	VMOVUPS      Z15, (DX)
-	VMOVUPS      Z16, 64(DX)
-	VMOVUPS      Z17, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z17, Z17
+	VBROADCASTSS 20(AX), Z19
+	VFMADD213PS  Z18, Z19, Z17
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z4, 64(AX)
+	VMOVUPS      Z5, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	VMOVUPS      Z8, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z9, (AX)
+	VMOVUPS      Z10, 64(AX)
+	VMOVUPS      Z11, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z12, (AX)
+	VMOVUPS      Z13, 64(AX)
+	VMOVUPS      Z14, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z15, (AX)
+	VMOVUPS      Z16, 64(AX)
+	VMOVUPS      Z17, K1, 128(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under6x3:
-	CMPQ      AX, $0x05
-	JL        under5x3
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	VMOVUPS   (AX), Z6
-	VMOVUPS   64(AX), Z7
-	VMOVUPS.Z 128(AX), K1, Z8
-	VMOVUPS   (AX), Z9
-	VMOVUPS   64(AX), Z10
-	VMOVUPS.Z 128(AX), K1, Z11
-	VMOVUPS   (AX), Z12
-	VMOVUPS   64(AX), Z13
-	VMOVUPS.Z 128(AX), K1, Z14
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS.Z  128(AX), K1, Z2
+	VMOVUPS    (AX), Z3
+	VMOVUPS    64(AX), Z4
+	VMOVUPS.Z  128(AX), K1, Z5
+	VMOVUPS    (AX), Z6
+	VMOVUPS    64(AX), Z7
+	VMOVUPS.Z  128(AX), K1, Z8
+	VMOVUPS    (AX), Z9
+	VMOVUPS    64(AX), Z10
+	VMOVUPS.Z  128(AX), K1, Z11
+	VMOVUPS    (AX), Z12
+	VMOVUPS    64(AX), Z13
+	VMOVUPS.Z  128(AX), K1, Z14
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x3:
 	VMOVUPS      (BX), Z15
@@ -5316,129 +6618,157 @@ sum5x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x3
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z15
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z15
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z16
-	VFMADD213PS  Z16, Z15, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z16
+	VFMADD213PS  Z15, Z16, Z0
+	VMOVUPS      64(DX), Z15
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z16
-	VFMADD213PS  Z16, Z15, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z16
+	VFMADD213PS  Z15, Z16, Z1
+	VMOVUPS.Z    128(DX), K1, Z15
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS.Z    128(AX), K1, Z16
-	VFMADD213PS  Z16, Z15, Z2
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z16
+	VFMADD213PS  Z15, Z16, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z15
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z3
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z16
+	VFMADD213PS  Z15, Z16, Z3
+	VMOVUPS      64(DX), Z15
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       64(DI), Z4, Z4
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       64(CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z16
+	VFMADD213PS  Z15, Z16, Z4
+	VMOVUPS.Z    128(DX), K1, Z15
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       128(DI), Z5, Z5
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z16
+	VFMADD213PS  Z15, Z16, Z5
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z15
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       (DI), Z6, Z6
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       (CX), Z6, Z6
+	VBROADCASTSS 8(AX), Z16
+	VFMADD213PS  Z15, Z16, Z6
+	VMOVUPS      64(DX), Z15
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       64(DI), Z7, Z7
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z7
+	VMULPS       64(CX), Z7, Z7
+	VBROADCASTSS 8(AX), Z16
+	VFMADD213PS  Z15, Z16, Z7
+	VMOVUPS.Z    128(DX), K1, Z15
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       128(DI), Z8, Z8
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z8
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z16
+	VFMADD213PS  Z15, Z16, Z8
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z15
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       (DI), Z9, Z9
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z9
+	VMULPS       (CX), Z9, Z9
+	VBROADCASTSS 12(AX), Z16
+	VFMADD213PS  Z15, Z16, Z9
+	VMOVUPS      64(DX), Z15
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       64(DI), Z10, Z10
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       64(CX), Z10, Z10
+	VBROADCASTSS 12(AX), Z16
+	VFMADD213PS  Z15, Z16, Z10
+	VMOVUPS.Z    128(DX), K1, Z15
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       128(DI), Z11, Z11
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z11, Z11
+	VBROADCASTSS 12(AX), Z16
+	VFMADD213PS  Z15, Z16, Z11
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS      (DX), Z15
 	VCVTDQ2PS    Z12, Z12
-	VMULPS       (DI), Z12, Z12
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z12
+	VMULPS       (CX), Z12, Z12
+	VBROADCASTSS 16(AX), Z16
+	VFMADD213PS  Z15, Z16, Z12
+	VMOVUPS      64(DX), Z15
 	VCVTDQ2PS    Z13, Z13
-	VMULPS       64(DI), Z13, Z13
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z13
+	VMULPS       64(CX), Z13, Z13
+	VBROADCASTSS 16(AX), Z16
+	VFMADD213PS  Z15, Z16, Z13
+	VMOVUPS.Z    128(DX), K1, Z15
 	VCVTDQ2PS    Z14, Z14
-	VMULPS       128(DI), Z14, Z14
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z14
-	VMOVUPS      Z12, (DX)
-	VMOVUPS      Z13, 64(DX)
-	VMOVUPS      Z14, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z14, Z14
+	VBROADCASTSS 16(AX), Z16
+	VFMADD213PS  Z15, Z16, Z14
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z4, 64(AX)
+	VMOVUPS      Z5, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	VMOVUPS      Z8, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z9, (AX)
+	VMOVUPS      Z10, 64(AX)
+	VMOVUPS      Z11, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z12, (AX)
+	VMOVUPS      Z13, 64(AX)
+	VMOVUPS      Z14, K1, 128(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under5x3:
-	CMPQ      AX, $0x04
-	JL        under4x3
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	VMOVUPS   (AX), Z6
-	VMOVUPS   64(AX), Z7
-	VMOVUPS.Z 128(AX), K1, Z8
-	VMOVUPS   (AX), Z9
-	VMOVUPS   64(AX), Z10
-	VMOVUPS.Z 128(AX), K1, Z11
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS.Z  128(AX), K1, Z2
+	VMOVUPS    (AX), Z3
+	VMOVUPS    64(AX), Z4
+	VMOVUPS.Z  128(AX), K1, Z5
+	VMOVUPS    (AX), Z6
+	VMOVUPS    64(AX), Z7
+	VMOVUPS.Z  128(AX), K1, Z8
+	VMOVUPS    (AX), Z9
+	VMOVUPS    64(AX), Z10
+	VMOVUPS.Z  128(AX), K1, Z11
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x3:
 	VMOVUPS      (BX), Z12
@@ -5465,108 +6795,130 @@ sum4x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x3
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z12
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z13
-	VFMADD213PS  Z13, Z12, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z0
+	VMOVUPS      64(DX), Z12
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z13
-	VFMADD213PS  Z13, Z12, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z1
+	VMOVUPS.Z    128(DX), K1, Z12
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS.Z    128(AX), K1, Z13
-	VFMADD213PS  Z13, Z12, Z2
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z3
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z3
+	VMOVUPS      64(DX), Z12
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       64(DI), Z4, Z4
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       64(CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z4
+	VMOVUPS.Z    128(DX), K1, Z12
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       128(DI), Z5, Z5
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z5
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       (DI), Z6, Z6
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       (CX), Z6, Z6
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z6
+	VMOVUPS      64(DX), Z12
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       64(DI), Z7, Z7
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z7
+	VMULPS       64(CX), Z7, Z7
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z7
+	VMOVUPS.Z    128(DX), K1, Z12
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       128(DI), Z8, Z8
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z8
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z8
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       (DI), Z9, Z9
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z9
+	VMULPS       (CX), Z9, Z9
+	VBROADCASTSS 12(AX), Z13
+	VFMADD213PS  Z12, Z13, Z9
+	VMOVUPS      64(DX), Z12
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       64(DI), Z10, Z10
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       64(CX), Z10, Z10
+	VBROADCASTSS 12(AX), Z13
+	VFMADD213PS  Z12, Z13, Z10
+	VMOVUPS.Z    128(DX), K1, Z12
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       128(DI), Z11, Z11
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z9, (DX)
-	VMOVUPS      Z10, 64(DX)
-	VMOVUPS      Z11, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z11, Z11
+	VBROADCASTSS 12(AX), Z13
+	VFMADD213PS  Z12, Z13, Z11
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z4, 64(AX)
+	VMOVUPS      Z5, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	VMOVUPS      Z8, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z9, (AX)
+	VMOVUPS      Z10, 64(AX)
+	VMOVUPS      Z11, K1, 128(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under4x3:
-	CMPQ      AX, $0x03
-	JL        under3x3
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	VMOVUPS   (AX), Z6
-	VMOVUPS   64(AX), Z7
-	VMOVUPS.Z 128(AX), K1, Z8
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS.Z  128(AX), K1, Z2
+	VMOVUPS    (AX), Z3
+	VMOVUPS    64(AX), Z4
+	VMOVUPS.Z  128(AX), K1, Z5
+	VMOVUPS    (AX), Z6
+	VMOVUPS    64(AX), Z7
+	VMOVUPS.Z  128(AX), K1, Z8
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x3:
 	VMOVUPS      (BX), Z9
@@ -5588,87 +6940,103 @@ sum3x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x3
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z9
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z9
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z10
-	VFMADD213PS  Z10, Z9, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z10
+	VFMADD213PS  Z9, Z10, Z0
+	VMOVUPS      64(DX), Z9
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z10
-	VFMADD213PS  Z10, Z9, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z10
+	VFMADD213PS  Z9, Z10, Z1
+	VMOVUPS.Z    128(DX), K1, Z9
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS.Z    128(AX), K1, Z10
-	VFMADD213PS  Z10, Z9, Z2
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z10
+	VFMADD213PS  Z9, Z10, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z9
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z3
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z10
+	VFMADD213PS  Z9, Z10, Z3
+	VMOVUPS      64(DX), Z9
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       64(DI), Z4, Z4
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       64(CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z10
+	VFMADD213PS  Z9, Z10, Z4
+	VMOVUPS.Z    128(DX), K1, Z9
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       128(DI), Z5, Z5
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z10
+	VFMADD213PS  Z9, Z10, Z5
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z9
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       (DI), Z6, Z6
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       (CX), Z6, Z6
+	VBROADCASTSS 8(AX), Z10
+	VFMADD213PS  Z9, Z10, Z6
+	VMOVUPS      64(DX), Z9
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       64(DI), Z7, Z7
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z7
+	VMULPS       64(CX), Z7, Z7
+	VBROADCASTSS 8(AX), Z10
+	VFMADD213PS  Z9, Z10, Z7
+	VMOVUPS.Z    128(DX), K1, Z9
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       128(DI), Z8, Z8
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z8
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, 64(DX)
-	VMOVUPS      Z8, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z8, Z8
+	VBROADCASTSS 8(AX), Z10
+	VFMADD213PS  Z9, Z10, Z8
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z4, 64(AX)
+	VMOVUPS      Z5, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	VMOVUPS      Z8, K1, 128(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under3x3:
-	CMPQ      AX, $0x02
-	JL        under2x3
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	VMOVUPS   (AX), Z3
-	VMOVUPS   64(AX), Z4
-	VMOVUPS.Z 128(AX), K1, Z5
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x3
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS.Z  128(AX), K1, Z2
+	VMOVUPS    (AX), Z3
+	VMOVUPS    64(AX), Z4
+	VMOVUPS.Z  128(AX), K1, Z5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x3:
 	VMOVUPS      (BX), Z6
@@ -5686,64 +7054,74 @@ sum2x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x3
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z6
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z6
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z7
-	VFMADD213PS  Z7, Z6, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z7
+	VFMADD213PS  Z6, Z7, Z0
+	VMOVUPS      64(DX), Z6
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z7
-	VFMADD213PS  Z7, Z6, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z7
+	VFMADD213PS  Z6, Z7, Z1
+	VMOVUPS.Z    128(DX), K1, Z6
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS.Z    128(AX), K1, Z7
-	VFMADD213PS  Z7, Z6, Z2
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z7
+	VFMADD213PS  Z6, Z7, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z6
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z3
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z7
+	VFMADD213PS  Z6, Z7, Z3
+	VMOVUPS      64(DX), Z6
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       64(DI), Z4, Z4
-	VMOVUPS      64(AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       64(CX), Z4, Z4
+	VBROADCASTSS 4(AX), Z7
+	VFMADD213PS  Z6, Z7, Z4
+	VMOVUPS.Z    128(DX), K1, Z6
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       128(DI), Z5, Z5
-	VMOVUPS.Z    128(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z3, (DX)
-	VMOVUPS      Z4, 64(DX)
-	VMOVUPS      Z5, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z5, Z5
+	VBROADCASTSS 4(AX), Z7
+	VFMADD213PS  Z6, Z7, Z5
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, K1, 128(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z4, 64(AX)
+	VMOVUPS      Z5, K1, 128(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under2x3:
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS   64(AX), Z1
-	VMOVUPS.Z 128(AX), K1, Z2
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS    64(AX), Z1
+	VMOVUPS.Z  128(AX), K1, Z2
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x3:
 	VMOVUPS      (BX), Z3
@@ -5757,30 +7135,32 @@ sum1x3:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x3
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z3
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z3
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z4
-	VFMADD213PS  Z4, Z3, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z4
+	VFMADD213PS  Z3, Z4, Z0
+	VMOVUPS      64(DX), Z3
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS      64(AX), Z4
-	VFMADD213PS  Z4, Z3, Z1
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z4
+	VFMADD213PS  Z3, Z4, Z1
+	VMOVUPS.Z    128(DX), K1, Z3
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       128(DI), Z2, Z2
-	VMOVUPS.Z    128(AX), K1, Z4
-	VFMADD213PS  Z4, Z3, Z2
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, 64(DX)
-	VMOVUPS      Z2, K1, 128(DX)
-	ADDQ         CX, AX
+	VMULPS       128(CX), Z2, Z2
+	VBROADCASTSS (AX), Z4
+	VFMADD213PS  Z3, Z4, Z2
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, K1, 128(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -5793,6 +7173,26 @@ under3:
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x2
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	PREFETCHT0   64(AX)
+	ADDQ         CX, AX
 	MOVQ         t_start+112(FP), AX
 	VMOVUPS      (AX), Z0
 	VMOVUPS.Z    64(AX), K1, Z1
@@ -5841,115 +7241,138 @@ sum6x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z12
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z13
-	VFMADD213PS  Z13, Z12, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z0
+	VMOVUPS.Z    64(DX), K1, Z12
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS.Z    64(AX), K1, Z13
-	VFMADD213PS  Z13, Z12, Z1
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z13
+	VFMADD213PS  Z12, Z13, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z2
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z2
+	VMOVUPS.Z    64(DX), K1, Z12
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       64(DI), Z3, Z3
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z13
+	VFMADD213PS  Z12, Z13, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z4
+	VMOVUPS.Z    64(DX), K1, Z12
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 8(AX), Z13
+	VFMADD213PS  Z12, Z13, Z5
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       (DI), Z6, Z6
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       (CX), Z6, Z6
+	VBROADCASTSS 12(AX), Z13
+	VFMADD213PS  Z12, Z13, Z6
+	VMOVUPS.Z    64(DX), K1, Z12
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       64(DI), Z7, Z7
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z7, Z7
+	VBROADCASTSS 12(AX), Z13
+	VFMADD213PS  Z12, Z13, Z7
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       (DI), Z8, Z8
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z8
+	VMULPS       (CX), Z8, Z8
+	VBROADCASTSS 16(AX), Z13
+	VFMADD213PS  Z12, Z13, Z8
+	VMOVUPS.Z    64(DX), K1, Z12
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       64(DI), Z9, Z9
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z9
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z9, Z9
+	VBROADCASTSS 16(AX), Z13
+	VFMADD213PS  Z12, Z13, Z9
 	ADDQ         BX, DX
-	VBROADCASTSS 20(SI), Z0
+	VMOVUPS      (DX), Z12
 	VCVTDQ2PS    Z10, Z10
-	VMULPS       (DI), Z10, Z10
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z10
+	VMULPS       (CX), Z10, Z10
+	VBROADCASTSS 20(AX), Z13
+	VFMADD213PS  Z12, Z13, Z10
+	VMOVUPS.Z    64(DX), K1, Z12
 	VCVTDQ2PS    Z11, Z11
-	VMULPS       64(DI), Z11, Z11
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z11
-	VMOVUPS      Z10, (DX)
-	VMOVUPS      Z11, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z11, Z11
+	VBROADCASTSS 20(AX), Z13
+	VFMADD213PS  Z12, Z13, Z11
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z10, (AX)
+	VMOVUPS      Z11, K1, 64(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under6x2:
-	CMPQ      AX, $0x05
-	JL        under5x2
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	VMOVUPS   (AX), Z4
-	VMOVUPS.Z 64(AX), K1, Z5
-	VMOVUPS   (AX), Z6
-	VMOVUPS.Z 64(AX), K1, Z7
-	VMOVUPS   (AX), Z8
-	VMOVUPS.Z 64(AX), K1, Z9
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS.Z  64(AX), K1, Z1
+	VMOVUPS    (AX), Z2
+	VMOVUPS.Z  64(AX), K1, Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS.Z  64(AX), K1, Z5
+	VMOVUPS    (AX), Z6
+	VMOVUPS.Z  64(AX), K1, Z7
+	VMOVUPS    (AX), Z8
+	VMOVUPS.Z  64(AX), K1, Z9
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x2:
 	VMOVUPS      (BX), Z10
@@ -5974,100 +7397,119 @@ sum5x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z10
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z10
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z11
-	VFMADD213PS  Z11, Z10, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z11
+	VFMADD213PS  Z10, Z11, Z0
+	VMOVUPS.Z    64(DX), K1, Z10
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS.Z    64(AX), K1, Z11
-	VFMADD213PS  Z11, Z10, Z1
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z11
+	VFMADD213PS  Z10, Z11, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z10
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z2
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 4(AX), Z11
+	VFMADD213PS  Z10, Z11, Z2
+	VMOVUPS.Z    64(DX), K1, Z10
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       64(DI), Z3, Z3
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z11
+	VFMADD213PS  Z10, Z11, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z10
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 8(AX), Z11
+	VFMADD213PS  Z10, Z11, Z4
+	VMOVUPS.Z    64(DX), K1, Z10
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 8(AX), Z11
+	VFMADD213PS  Z10, Z11, Z5
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z10
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       (DI), Z6, Z6
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       (CX), Z6, Z6
+	VBROADCASTSS 12(AX), Z11
+	VFMADD213PS  Z10, Z11, Z6
+	VMOVUPS.Z    64(DX), K1, Z10
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       64(DI), Z7, Z7
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z7, Z7
+	VBROADCASTSS 12(AX), Z11
+	VFMADD213PS  Z10, Z11, Z7
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS      (DX), Z10
 	VCVTDQ2PS    Z8, Z8
-	VMULPS       (DI), Z8, Z8
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z8
+	VMULPS       (CX), Z8, Z8
+	VBROADCASTSS 16(AX), Z11
+	VFMADD213PS  Z10, Z11, Z8
+	VMOVUPS.Z    64(DX), K1, Z10
 	VCVTDQ2PS    Z9, Z9
-	VMULPS       64(DI), Z9, Z9
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z9
-	VMOVUPS      Z8, (DX)
-	VMOVUPS      Z9, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z9, Z9
+	VBROADCASTSS 16(AX), Z11
+	VFMADD213PS  Z10, Z11, Z9
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z8, (AX)
+	VMOVUPS      Z9, K1, 64(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under5x2:
-	CMPQ      AX, $0x04
-	JL        under4x2
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	VMOVUPS   (AX), Z4
-	VMOVUPS.Z 64(AX), K1, Z5
-	VMOVUPS   (AX), Z6
-	VMOVUPS.Z 64(AX), K1, Z7
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS.Z  64(AX), K1, Z1
+	VMOVUPS    (AX), Z2
+	VMOVUPS.Z  64(AX), K1, Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS.Z  64(AX), K1, Z5
+	VMOVUPS    (AX), Z6
+	VMOVUPS.Z  64(AX), K1, Z7
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x2:
 	VMOVUPS      (BX), Z8
@@ -6089,85 +7531,100 @@ sum4x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z8
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z8
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z9
-	VFMADD213PS  Z9, Z8, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z9
+	VFMADD213PS  Z8, Z9, Z0
+	VMOVUPS.Z    64(DX), K1, Z8
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS.Z    64(AX), K1, Z9
-	VFMADD213PS  Z9, Z8, Z1
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z9
+	VFMADD213PS  Z8, Z9, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z8
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z2
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 4(AX), Z9
+	VFMADD213PS  Z8, Z9, Z2
+	VMOVUPS.Z    64(DX), K1, Z8
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       64(DI), Z3, Z3
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z9
+	VFMADD213PS  Z8, Z9, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z8
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 8(AX), Z9
+	VFMADD213PS  Z8, Z9, Z4
+	VMOVUPS.Z    64(DX), K1, Z8
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 8(AX), Z9
+	VFMADD213PS  Z8, Z9, Z5
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS      (DX), Z8
 	VCVTDQ2PS    Z6, Z6
-	VMULPS       (DI), Z6, Z6
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z6
+	VMULPS       (CX), Z6, Z6
+	VBROADCASTSS 12(AX), Z9
+	VFMADD213PS  Z8, Z9, Z6
+	VMOVUPS.Z    64(DX), K1, Z8
 	VCVTDQ2PS    Z7, Z7
-	VMULPS       64(DI), Z7, Z7
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z7
-	VMOVUPS      Z6, (DX)
-	VMOVUPS      Z7, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z7, Z7
+	VBROADCASTSS 12(AX), Z9
+	VFMADD213PS  Z8, Z9, Z7
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, K1, 64(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under4x2:
-	CMPQ      AX, $0x03
-	JL        under3x2
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	VMOVUPS   (AX), Z4
-	VMOVUPS.Z 64(AX), K1, Z5
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS.Z  64(AX), K1, Z1
+	VMOVUPS    (AX), Z2
+	VMOVUPS.Z  64(AX), K1, Z3
+	VMOVUPS    (AX), Z4
+	VMOVUPS.Z  64(AX), K1, Z5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x2:
 	VMOVUPS      (BX), Z6
@@ -6185,70 +7642,81 @@ sum3x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z6
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z6
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z7
-	VFMADD213PS  Z7, Z6, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z7
+	VFMADD213PS  Z6, Z7, Z0
+	VMOVUPS.Z    64(DX), K1, Z6
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS.Z    64(AX), K1, Z7
-	VFMADD213PS  Z7, Z6, Z1
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z7
+	VFMADD213PS  Z6, Z7, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z6
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z2
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 4(AX), Z7
+	VFMADD213PS  Z6, Z7, Z2
+	VMOVUPS.Z    64(DX), K1, Z6
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       64(DI), Z3, Z3
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z7
+	VFMADD213PS  Z6, Z7, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS      (DX), Z6
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z4
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 8(AX), Z7
+	VFMADD213PS  Z6, Z7, Z4
+	VMOVUPS.Z    64(DX), K1, Z6
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       64(DI), Z5, Z5
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z4, (DX)
-	VMOVUPS      Z5, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z5, Z5
+	VBROADCASTSS 8(AX), Z7
+	VFMADD213PS  Z6, Z7, Z5
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, K1, 64(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under3x2:
-	CMPQ      AX, $0x02
-	JL        under2x2
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	VMOVUPS   (AX), Z2
-	VMOVUPS.Z 64(AX), K1, Z3
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS.Z  64(AX), K1, Z1
+	VMOVUPS    (AX), Z2
+	VMOVUPS.Z  64(AX), K1, Z3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x2:
 	VMOVUPS      (BX), Z4
@@ -6263,53 +7731,60 @@ sum2x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z4
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z4
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z5
-	VFMADD213PS  Z5, Z4, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z5
+	VFMADD213PS  Z4, Z5, Z0
+	VMOVUPS.Z    64(DX), K1, Z4
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS.Z    64(AX), K1, Z5
-	VFMADD213PS  Z5, Z4, Z1
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z5
+	VFMADD213PS  Z4, Z5, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS      (DX), Z4
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS      (AX), Z1
-	VFMADD213PS  Z1, Z0, Z2
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 4(AX), Z5
+	VFMADD213PS  Z4, Z5, Z2
+	VMOVUPS.Z    64(DX), K1, Z4
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       64(DI), Z3, Z3
-	VMOVUPS.Z    64(AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z2, (DX)
-	VMOVUPS      Z3, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z3, Z3
+	VBROADCASTSS 4(AX), Z5
+	VFMADD213PS  Z4, Z5, Z3
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, K1, 64(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, K1, 64(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under2x2:
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS   (AX), Z0
-	VMOVUPS.Z 64(AX), K1, Z1
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	PREFETCHT0 64(AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Z0
+	VMOVUPS.Z  64(AX), K1, Z1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x2:
 	VMOVUPS      (BX), Z2
@@ -6321,25 +7796,26 @@ sum1x2:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x2
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Z2
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS      (AX), Z3
-	VFMADD213PS  Z3, Z2, Z0
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z3
+	VFMADD213PS  Z2, Z3, Z0
+	VMOVUPS.Z    64(DX), K1, Z2
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       64(DI), Z1, Z1
-	VMOVUPS.Z    64(AX), K1, Z3
-	VFMADD213PS  Z3, Z2, Z1
-	VMOVUPS      Z0, (DX)
-	VMOVUPS      Z1, K1, 64(DX)
-	ADDQ         CX, AX
+	VMULPS       64(CX), Z1, Z1
+	VBROADCASTSS (AX), Z3
+	VFMADD213PS  Z2, Z3, Z1
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, K1, 64(AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
@@ -6350,6 +7826,20 @@ under2:
 	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
 	CMPQ         AX, $0x06
 	JL           under6x1
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
+	PREFETCHT0   (AX)
+	ADDQ         CX, AX
 	MOVQ         t_start+112(FP), AX
 	VMOVUPS.Z    (AX), K1, Z0
 	VMOVUPS.Z    (AX), K1, Z1
@@ -6385,80 +7875,92 @@ sum6x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum6x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z6
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS.Z    (DX), K1, Z6
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS.Z    (AX), K1, Z7
-	VFMADD213PS  Z7, Z6, Z0
-	VMOVUPS      Z0, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z7
+	VFMADD213PS  Z6, Z7, Z0
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z6
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       (DI), Z1, Z1
-	VMOVUPS.Z    (AX), K1, Z6
-	VFMADD213PS  Z6, Z0, Z1
-	VMOVUPS      Z1, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS 4(AX), Z7
+	VFMADD213PS  Z6, Z7, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z6
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z2
-	VMOVUPS      Z2, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 8(AX), Z7
+	VFMADD213PS  Z6, Z7, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z6
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z3, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 12(AX), Z7
+	VFMADD213PS  Z6, Z7, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z6
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z4
-	VMOVUPS      Z4, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 16(AX), Z7
+	VFMADD213PS  Z6, Z7, Z4
 	ADDQ         BX, DX
-	VBROADCASTSS 20(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z6
 	VCVTDQ2PS    Z5, Z5
-	VMULPS       (DI), Z5, Z5
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z5
-	VMOVUPS      Z5, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z5, Z5
+	VBROADCASTSS 20(AX), Z7
+	VFMADD213PS  Z6, Z7, Z5
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z5, K1, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under6x1:
-	CMPQ      AX, $0x05
-	JL        under5x1
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS.Z (AX), K1, Z0
-	VMOVUPS.Z (AX), K1, Z1
-	VMOVUPS.Z (AX), K1, Z2
-	VMOVUPS.Z (AX), K1, Z3
-	VMOVUPS.Z (AX), K1, Z4
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x05
+	JL         under5x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS.Z  (AX), K1, Z0
+	VMOVUPS.Z  (AX), K1, Z1
+	VMOVUPS.Z  (AX), K1, Z2
+	VMOVUPS.Z  (AX), K1, Z3
+	VMOVUPS.Z  (AX), K1, Z4
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum5x1:
 	VMOVUPS.Z    (BX), K1, Z5
@@ -6477,71 +7979,81 @@ sum5x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum5x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z5
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS.Z    (DX), K1, Z5
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS.Z    (AX), K1, Z6
-	VFMADD213PS  Z6, Z5, Z0
-	VMOVUPS      Z0, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z6
+	VFMADD213PS  Z5, Z6, Z0
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z5
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       (DI), Z1, Z1
-	VMOVUPS.Z    (AX), K1, Z5
-	VFMADD213PS  Z5, Z0, Z1
-	VMOVUPS      Z1, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS 4(AX), Z6
+	VFMADD213PS  Z5, Z6, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z5
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z2
-	VMOVUPS      Z2, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 8(AX), Z6
+	VFMADD213PS  Z5, Z6, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z5
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z3, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 12(AX), Z6
+	VFMADD213PS  Z5, Z6, Z3
 	ADDQ         BX, DX
-	VBROADCASTSS 16(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z5
 	VCVTDQ2PS    Z4, Z4
-	VMULPS       (DI), Z4, Z4
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z4
-	VMOVUPS      Z4, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z4, Z4
+	VBROADCASTSS 16(AX), Z6
+	VFMADD213PS  Z5, Z6, Z4
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z4, K1, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under5x1:
-	CMPQ      AX, $0x04
-	JL        under4x1
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS.Z (AX), K1, Z0
-	VMOVUPS.Z (AX), K1, Z1
-	VMOVUPS.Z (AX), K1, Z2
-	VMOVUPS.Z (AX), K1, Z3
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x04
+	JL         under4x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS.Z  (AX), K1, Z0
+	VMOVUPS.Z  (AX), K1, Z1
+	VMOVUPS.Z  (AX), K1, Z2
+	VMOVUPS.Z  (AX), K1, Z3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum4x1:
 	VMOVUPS.Z    (BX), K1, Z4
@@ -6558,62 +8070,70 @@ sum4x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum4x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z4
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS.Z    (DX), K1, Z4
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS.Z    (AX), K1, Z5
-	VFMADD213PS  Z5, Z4, Z0
-	VMOVUPS      Z0, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z5
+	VFMADD213PS  Z4, Z5, Z0
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z4
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       (DI), Z1, Z1
-	VMOVUPS.Z    (AX), K1, Z4
-	VFMADD213PS  Z4, Z0, Z1
-	VMOVUPS      Z1, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS 4(AX), Z5
+	VFMADD213PS  Z4, Z5, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z4
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z2
-	VMOVUPS      Z2, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 8(AX), Z5
+	VFMADD213PS  Z4, Z5, Z2
 	ADDQ         BX, DX
-	VBROADCASTSS 12(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z4
 	VCVTDQ2PS    Z3, Z3
-	VMULPS       (DI), Z3, Z3
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z3
-	VMOVUPS      Z3, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z3, Z3
+	VBROADCASTSS 12(AX), Z5
+	VFMADD213PS  Z4, Z5, Z3
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z3, K1, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under4x1:
-	CMPQ      AX, $0x03
-	JL        under3x1
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS.Z (AX), K1, Z0
-	VMOVUPS.Z (AX), K1, Z1
-	VMOVUPS.Z (AX), K1, Z2
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x03
+	JL         under3x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS.Z  (AX), K1, Z0
+	VMOVUPS.Z  (AX), K1, Z1
+	VMOVUPS.Z  (AX), K1, Z2
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum3x1:
 	VMOVUPS.Z    (BX), K1, Z3
@@ -6627,53 +8147,59 @@ sum3x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum3x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z3
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS.Z    (DX), K1, Z3
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS.Z    (AX), K1, Z4
-	VFMADD213PS  Z4, Z3, Z0
-	VMOVUPS      Z0, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z4
+	VFMADD213PS  Z3, Z4, Z0
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z3
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       (DI), Z1, Z1
-	VMOVUPS.Z    (AX), K1, Z3
-	VFMADD213PS  Z3, Z0, Z1
-	VMOVUPS      Z1, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS 4(AX), Z4
+	VFMADD213PS  Z3, Z4, Z1
 	ADDQ         BX, DX
-	VBROADCASTSS 8(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z3
 	VCVTDQ2PS    Z2, Z2
-	VMULPS       (DI), Z2, Z2
-	VMOVUPS.Z    (AX), K1, Z1
-	VFMADD213PS  Z1, Z0, Z2
-	VMOVUPS      Z2, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z2, Z2
+	VBROADCASTSS 8(AX), Z4
+	VFMADD213PS  Z3, Z4, Z2
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z2, K1, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under3x1:
-	CMPQ      AX, $0x02
-	JL        under2x1
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS.Z (AX), K1, Z0
-	VMOVUPS.Z (AX), K1, Z1
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), R8
-	ADDQ      AX, R8
+	CMPQ       AX, $0x02
+	JL         under2x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS.Z  (AX), K1, Z0
+	VMOVUPS.Z  (AX), K1, Z1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
 
 sum2x1:
 	VMOVUPS.Z    (BX), K1, Z2
@@ -6685,42 +8211,46 @@ sum2x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum2x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS.Z    (DX), K1, Z2
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS.Z    (AX), K1, Z3
-	VFMADD213PS  Z3, Z2, Z0
-	VMOVUPS      Z0, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z3
+	VFMADD213PS  Z2, Z3, Z0
 	ADDQ         BX, DX
-	VBROADCASTSS 4(SI), Z0
+	VMOVUPS.Z    (DX), K1, Z2
 	VCVTDQ2PS    Z1, Z1
-	VMULPS       (DI), Z1, Z1
-	VMOVUPS.Z    (AX), K1, Z2
-	VFMADD213PS  Z2, Z0, Z1
-	VMOVUPS      Z1, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z1, Z1
+	VBROADCASTSS 4(AX), Z3
+	VFMADD213PS  Z2, Z3, Z1
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         CX, AX
+	VMOVUPS      Z1, K1, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 
 under2x1:
-	MOVQ      t_start+112(FP), AX
-	VMOVUPS.Z (AX), K1, Z0
-	MOVQ      t_a+24(FP), AX
-	MOVQ      t_aRow+32(FP), CX
-	MOVQ      t_aStep+40(FP), DX
-	MOVQ      t_b+48(FP), BX
-	MOVQ      t_bStep+56(FP), SI
-	MOVQ      t_depth+16(FP), DI
-	LEAQ      (CX)(CX*2), CX
-	ADDQ      AX, CX
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS.Z  (AX), K1, Z0
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
 
 sum1x1:
 	VMOVUPS.Z    (BX), K1, Z1
@@ -6730,20 +8260,20 @@ sum1x1:
 	ADDQ         SI, BX
 	DECQ         DI
 	JNZ          sum1x1
-	MOVQ         t_base+64(FP), AX
-	MOVQ         t_baseRow+72(FP), CX
-	MOVQ         t_c+80(FP), DX
-	MOVQ         t_cRow+88(FP), BX
-	MOVQ         t_rowScales+96(FP), SI
-	MOVQ         t_colScales+104(FP), DI
-	VBROADCASTSS (SI), Z1
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS.Z    (DX), K1, Z1
 	VCVTDQ2PS    Z0, Z0
-	VMULPS       (DI), Z0, Z0
-	VMOVUPS.Z    (AX), K1, Z2
-	VFMADD213PS  Z2, Z1, Z0
-	VMOVUPS      Z0, K1, (DX)
-	ADDQ         CX, AX
+	VMULPS       (CX), Z0, Z0
+	VBROADCASTSS (AX), Z2
+	VFMADD213PS  Z1, Z2, Z0
 	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Z0, K1, (AX)
+	ADDQ         CX, AX
 	VZEROUPPER
 	RET
 

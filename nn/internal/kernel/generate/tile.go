@@ -81,13 +81,6 @@ func (t shape) loadRow(row reg.Register) []op {
 	return vectors
 }
 
-func (t shape) storeRow(vectors []op, row reg.Register) {
-	for v, value := range vectors {
-		at, mask := t.column(row, v)
-		t.store(value, at, mask)
-	}
-}
-
 // sum emits the inner loop, in which step adds an element of a times a row of
 // b to a row of sums.
 func (t shape) sum(sums [][]op, step func(sums []op, a op, b []op)) {
@@ -113,24 +106,52 @@ func (t shape) sum(sums [][]op, step func(sums []op, a op, b []op)) {
 	x.JNZ(operand.LabelRef(t.label))
 }
 
+// prefetch asks for the tile of c, which arrives while the sums are taken.
+func (t shape) prefetch() {
+	const cacheLine = 64
+	c, cRow := field("c"), field("cRow")
+	for range t.rows {
+		for at := 0; at < t.vectors*t.bytes(); at += cacheLine {
+			x.PREFETCHT0(mem{Base: c, Disp: at})
+		}
+		x.ADDQ(cRow, c)
+	}
+}
+
+// finish stores the sums, once addBase has added a vector of the base to each.
+func (t shape) finish(sums [][]op, addBase func(row, vector int, base op)) {
+	base, baseRow := field("base"), field("baseRow")
+	for row := range sums {
+		for v := range sums[row] {
+			addBase(row, v, t.load(t.column(base, v)))
+		}
+		x.ADDQ(baseRow, base)
+	}
+	c, cRow := field("c"), field("cRow")
+	for _, row := range sums {
+		for v, sum := range row {
+			at, mask := t.column(c, v)
+			t.store(sum, at, mask)
+		}
+		x.ADDQ(cRow, c)
+	}
+}
+
 func (s isa) floatTile() {
 	s.tiles("tile", "equals multiply on one tile.", 6, func(t shape) {
+		t.prefetch()
 		sums := make([][]op, t.rows)
-		base, baseRow := field("base"), field("baseRow")
 		for row := range sums {
-			sums[row] = t.loadRow(base)
-			x.ADDQ(baseRow, base)
+			for range t.vectors {
+				sums[row] = append(sums[row], t.load(constant(0), nil))
+			}
 		}
 		t.sum(sums, func(sums []op, a op, b []op) {
 			for v := range sums {
 				plusProduct(sums[v], a, b[v])
 			}
 		})
-		c, cRow := field("c"), field("cRow")
-		for _, row := range sums {
-			t.storeRow(row, c)
-			x.ADDQ(cRow, c)
-		}
+		t.finish(sums, func(row, v int, base op) { x.VADDPS(base, sums[row][v], sums[row][v]) })
 	})
 }
 
@@ -138,24 +159,19 @@ func (s isa) int8Tile() {
 	maxRows := map[isa]int{avx2: 4, avx512: 6}[s]
 	s.tiles("tileInt8", "equals multiplyInt8 on one tile.", maxRows, func(t shape) {
 		sums := make([][]op, t.rows)
+		t.prefetch()
 		start := field("start")
 		for row := range sums {
 			sums[row] = t.loadRow(start)
 		}
 		t.sum(sums, s.addQuads)
-		base, baseRow, c, cRow := field("base"), field("baseRow"), field("c"), field("cRow")
 		rowScales, colScales := field("rowScales"), field("colScales")
-		for r, row := range sums {
-			rowScale := t.broadcast(mem{Base: rowScales, Disp: 4 * r})
-			for v, sum := range row {
-				x.VCVTDQ2PS(sum, sum)
-				x.VMULPS(mem{Base: colScales, Disp: v * t.bytes()}, sum, sum)
-				x.VFMADD213PS(t.load(t.column(base, v)), rowScale, sum)
-			}
-			t.storeRow(row, c)
-			x.ADDQ(baseRow, base)
-			x.ADDQ(cRow, c)
-		}
+		t.finish(sums, func(row, v int, base op) {
+			sum := sums[row][v]
+			x.VCVTDQ2PS(sum, sum)
+			x.VMULPS(mem{Base: colScales, Disp: v * t.bytes()}, sum, sum)
+			x.VFMADD213PS(base, t.broadcast(mem{Base: rowScales, Disp: 4 * row}), sum)
+		})
 	})
 }
 
