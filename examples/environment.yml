@@ -1,0 +1,12 @@
+# What explore.ipynb needs. Add jupyterlab to work in it.
+name: crossbranch
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - pandas
+  - pyarrow
+  - python-duckdb>=1.3
+  - matplotlib-base
+  - nbconvert-core
+  - ipykernel

@@ -1,0 +1,35 @@
+#!/bin/sh
+# Runs examples/explore.ipynb without a browser, and leaves it with its outputs,
+# and as a web page, in FOLDER.
+#
+# usage: scripts/notebook.sh FOLDER [INPUT]
+#
+# INPUT is a .parquet file or a data set from crossbranch, or else anything that
+# the built-in model can parse; the default is examples/dutch.txt. Python comes
+# from conda-forge, by micromamba, into $NOTEBOOK_ENV (default: FOLDER/env).
+set -eu
+if [ $# -lt 1 ] || [ $# -gt 2 ]; then
+	echo "usage: $0 FOLDER [INPUT]" >&2
+	exit 2
+fi
+root=$(cd "$(dirname "$0")/.." && pwd)
+mkdir -p "$1"
+out=$(cd "$1" && pwd)
+input=${2:-$root/examples/dutch.txt}
+env=${NOTEBOOK_ENV:-$out/env}
+
+[ -x "$env/bin/jupyter" ] || micromamba create --quiet --yes --prefix "$env" --file "$root/examples/environment.yml"
+go build -C "$root" -o "$out/bin/" ./cmd/crossbranch
+PATH=$out/bin:$(cd "$env" && pwd)/bin:$PATH
+
+set -- "$input"/part-*.parquet
+if [ "${input%.parquet}" != "$input" ] || [ -f "$1" ]; then
+	PARSES=$(realpath "$input")
+else
+	PARSES=$out/parses.parquet
+	crossbranch parse "$input" -o "$PARSES"
+fi
+export PARSES
+
+jupyter nbconvert --to notebook --execute --output-dir "$out" "$root/examples/explore.ipynb"
+jupyter nbconvert --to html --output-dir "$out" "$out/explore.ipynb"
