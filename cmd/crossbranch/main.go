@@ -26,6 +26,7 @@ var commands = []func(*stages.Job) *cobra.Command{
 	newStatsCommand,
 	newConvertCommand,
 	newDrawCommand,
+	newExperimentCommand,
 	newInfoCommand,
 }
 
