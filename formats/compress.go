@@ -1,6 +1,8 @@
 package formats
 
 import (
+	"bufio"
+	"bytes"
 	"compress/bzip2"
 	"errors"
 	"fmt"
@@ -44,9 +46,28 @@ var compressions = []compression{
 	},
 	{
 		name: "xz", extension: ".xz", magic: regexp.MustCompile(`^fd377a585a`),
-		reader: func(r io.Reader) (io.Reader, error) { return xz.NewReader(r) },
+		reader: func(r io.Reader) (io.Reader, error) { return xz.NewReader(bufio.NewReader(&xzEnd{source: r})) },
 		writer: func(w io.Writer) (io.WriteCloser, error) { return xz.NewWriter(w) },
 	},
+}
+
+// An xzEnd fails at the end of a file with no footer, which the library takes
+// for whole if it stops between two blocks.
+type xzEnd struct {
+	source io.Reader
+	last   [2]byte // before any padding
+}
+
+func (x *xzEnd) Read(p []byte) (int, error) {
+	n, err := x.source.Read(p)
+	data := bytes.TrimRight(p[:n], "\x00")
+	for _, b := range data[max(len(data)-2, 0):] {
+		x.last = [2]byte{x.last[1], b}
+	}
+	if errors.Is(err, io.EOF) && string(x.last[:]) != "YZ" {
+		err = io.ErrUnexpectedEOF
+	}
+	return n, err
 }
 
 // decompress sets in.Reader to the bytes of r, less any layers of compression.

@@ -92,7 +92,10 @@ func (r Registry) Detect(in *Input) (Format, error) {
 	if err := refuseForeign(head); err != nil {
 		return format, in.Fault(0, err)
 	}
-	return format, in.DecodeText()
+	if err = in.DecodeText(); err == nil && in.file != nil {
+		in.buffered(headSize) // a reader sees as much of a file with a named format as without
+	}
+	return format, err
 }
 
 func (r Registry) recognise(in *Input) (Format, error) {

@@ -98,7 +98,9 @@ func Fuzz(f *testing.F, format formats.Format, seeds ...string) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		format.Recognise([]byte(text))
+		if format.Recognise != nil {
+			format.Recognise([]byte(text))
+		}
 		sentences := Text(t, format, "fuzz", text).Sentences
 		Text(t, format, "again", Write(t, format, sentences...)).Want(t, len(sentences))
 	})

@@ -50,13 +50,21 @@ func (s *streamSource) next() (header, body []byte, err error) {
 	}
 	size := int64(binary.LittleEndian.Uint32(length))
 	if size == 0 {
-		return nil, nil, io.EOF
+		return nil, nil, s.end()
 	}
 	if header, err = s.take(size); err != nil {
 		return nil, nil, err
 	}
 	body, err = s.take(rootTable(header).int64(messageBodyLength))
 	return header, body, err
+}
+
+// end returns io.EOF if nothing follows the stream's end mark.
+func (s *streamSource) end() error {
+	if _, err := io.ReadFull(s.in, make([]byte, 1)); err != nil {
+		return err
+	}
+	return errors.New("more follows the mark that ends it; streams cannot be joined")
 }
 
 // take allocates as the bytes arrive.

@@ -158,6 +158,10 @@ func scalar(values arrow.Array, i int) cell.Value {
 		return cell.OfFloat(float64(a.Value(i)))
 	case *array.Float64:
 		return cell.OfFloat(a.Value(i))
+	case *array.Decimal128:
+		return cell.OfDecimal(a.Value(i).BigInt(), a.DataType().(arrow.DecimalType).GetScale())
+	case *array.Decimal256:
+		return cell.OfDecimal(a.Value(i).BigInt(), a.DataType().(arrow.DecimalType).GetScale())
 	case *array.Timestamp:
 		t := a.DataType().(*arrow.TimestampType)
 		return cell.OfTime(a.Value(i).ToTime(t.Unit), t.TimeZone == "")

@@ -4,8 +4,10 @@
 package cell
 
 import (
+	"fmt"
 	"iter"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"time"
@@ -191,6 +193,16 @@ func OfTime(moment time.Time, local bool) Value {
 		return OfString(moment.UTC().Format("2006-01-02T15:04:05.999999999"))
 	}
 	return OfString(moment.UTC().Format(time.RFC3339Nano))
+}
+
+// OfDecimal returns unscaled / 10^scale as a string.
+func OfDecimal(unscaled *big.Int, scale int32) Value {
+	const maxScale = 76 // the most digits that any decimal type has
+	if scale < 0 || scale > maxScale {
+		return OfString(fmt.Sprintf("%de%d", unscaled, -int64(scale)))
+	}
+	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
+	return OfString(new(big.Rat).SetFrac(unscaled, unit).FloatString(int(scale)))
 }
 
 // OfUnsigned returns a whole number, or a string of digits if it is too large.

@@ -59,7 +59,7 @@ func logicalDecoder(logical format.LogicalTypeValue) (cell.Kind, func(parquet.Va
 	case *format.TimestampType:
 		return cell.String, func(v parquet.Value) cell.Value { return cell.OfTime(sinceEpoch(v, t.Unit), !t.IsAdjustedToUTC) }
 	case *format.DecimalType:
-		return cell.String, func(v parquet.Value) cell.Value { return decimal(v, min(int(t.Scale), maxScale)) }
+		return cell.String, func(v parquet.Value) cell.Value { return decimal(v, t.Scale) }
 	case *format.UUIDType:
 		return cell.String, func(v parquet.Value) cell.Value {
 			b := v.ByteArray()
@@ -88,16 +88,12 @@ func julianTime(v parquet.Value) cell.Value {
 	return cell.OfTime(time.Unix((int64(parts[2])-epochDay)*secondsPerDay, int64(parts[1])<<32|int64(parts[0])), false)
 }
 
-// maxScale is the most digits that any writer gives a decimal.
-const maxScale = 76
-
-func decimal(v parquet.Value, scale int) cell.Value {
+func decimal(v parquet.Value, scale int32) cell.Value {
 	unscaled := new(big.Int)
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
 		unscaled.SetInt64(signed(v))
 	} else if data := v.ByteArray(); unscaled.SetBytes(data).Sign() > 0 && data[0] >= 0x80 {
 		unscaled.Sub(unscaled, new(big.Int).Lsh(big.NewInt(1), uint(8*len(data))))
 	}
-	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)
-	return cell.OfString(new(big.Rat).SetFrac(unscaled, unit).FloatString(scale))
+	return cell.OfDecimal(unscaled, scale)
 }

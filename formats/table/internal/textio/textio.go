@@ -34,7 +34,8 @@ type lineReader struct {
 	in      *formats.Input
 	lines   *formats.Lines
 	columns []cell.Column
-	again   bool // the current line is yet to be handled
+	header  string // of TSV, which joining files repeats
+	again   bool   // the current line is yet to be handled
 }
 
 func (r *lineReader) Columns() []cell.Column      { return r.columns }
@@ -44,14 +45,14 @@ func (r *lineReader) Fault(id string, cause error) error {
 	return r.in.BadSentence(r.lines.Number(), id, cause)
 }
 
-// next moves to the next line that is not blank.
+// next moves to the next line that is neither blank nor a header.
 func (r *lineReader) next() bool {
 	if r.again {
 		r.again = false
 		return true
 	}
 	for r.lines.Next() {
-		if len(bytes.TrimSpace(r.lines.Bytes())) > 0 {
+		if line := r.lines.Bytes(); len(bytes.TrimSpace(line)) > 0 && string(line) != r.header {
 			return true
 		}
 	}

@@ -106,6 +106,9 @@ func OpenTSV(in *formats.Input) (cell.Reader, error) {
 			r.columns = append(r.columns, cell.Column{Name: elementEscapes.Undo(unquoteTSV(strings.TrimSpace(name)))})
 		}
 	}
+	if len(r.columns) > 1 {
+		r.header = r.lines.Text()
+	}
 	return r, r.lines.Err()
 }
 
