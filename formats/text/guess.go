@@ -12,10 +12,11 @@ import (
 // Unknown is what a [Guesser] answers when it is not sure.
 const Unknown = "unknown"
 
-// A language wins if its frequent words make up minShare of the text and, on
-// the words that tell it from each rival, it scores leadFactor times the
-// rival's count plus leadMargin.
+// A language wins if its frequent words make up minShare of the text, at least
+// minVariety different ones occur, and, on the words that tell it from each
+// rival, it scores leadFactor times the rival's count plus leadMargin.
 const (
+	minVariety = 5
 	minShare   = 0.2
 	leadFactor = 2
 	leadMargin = 3
@@ -27,6 +28,7 @@ const (
 type Guesser struct {
 	words  int
 	counts map[languageSet]int // words, by the languages in which they are frequent
+	seen   map[string]bool     // the frequent words so far
 }
 
 // A languageSet has a bit for each of frequentWords' codes.
@@ -48,7 +50,7 @@ var frequentWords = sync.OnceValues(func() (codes []string, sets map[string]lang
 // Add counts the words of a sentence.
 func (g *Guesser) Add(s *tree.Sentence) {
 	if g.counts == nil {
-		g.counts = make(map[languageSet]int)
+		g.counts, g.seen = make(map[languageSet]int), make(map[string]bool)
 	}
 	_, sets := frequentWords()
 	var buffer [maxListedBytes]byte
@@ -57,8 +59,12 @@ func (g *Guesser) Add(s *tree.Sentence) {
 			continue
 		}
 		g.words++
-		if set := sets[string(fold(buffer[:0], word.Form))]; set != 0 {
+		folded := fold(buffer[:0], word.Form)
+		if set := sets[string(folded)]; set != 0 {
 			g.counts[set]++
+			if !g.seen[string(folded)] {
+				g.seen[string(folded)] = true
+			}
 		}
 	}
 }
@@ -82,7 +88,19 @@ func (g *Guesser) wins(candidate languageSet, languages int) bool {
 			return false
 		}
 	}
-	return float64(g.count(candidate, 0)) >= minShare*float64(g.words)
+	return float64(g.count(candidate, 0)) >= minShare*float64(g.words) && g.variety(candidate) >= minVariety
+}
+
+// variety counts the different words that are frequent in a language.
+func (g *Guesser) variety(in languageSet) int {
+	_, sets := frequentWords()
+	total := 0
+	for word := range g.seen {
+		if sets[word]&in != 0 {
+			total++
+		}
+	}
+	return total
 }
 
 // count counts the words that are frequent in one language and not in another.

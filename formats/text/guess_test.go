@@ -1,6 +1,10 @@
 package text
 
-import "testing"
+import (
+	"slices"
+	"strings"
+	"testing"
+)
 
 func guess(document string) string {
 	var g Guesser
@@ -19,6 +23,7 @@ func TestGuesser(t *testing.T) {
 		{"es", "Ha comprado un libro sobre los molinos, pero ella no lo quiere leer porque es muy largo y hay más en el salón."},
 		{"af", "Hy het 'n boek gekoop, maar sy wil dit nie lees nie, want hulle sal dit vir ons baie mooi vertel."},
 		{Unknown, ""},
+		{Unknown, strings.Repeat("de man ziet ", 100)}, // two words that are also Swedish
 		{Unknown, "Amsterdam 12, Berlin 14"},
 		{Unknown, "Hän osti kirjan, joka on myllyistä, mutta en halua lukea sitä, koska se on liian pitkä ja tylsä."},
 		{Unknown, "Hij heeft het niet gezien, maar zij ook niet. She has not seen it, but they would."},
@@ -36,6 +41,21 @@ func TestGuesserOnNovels(t *testing.T) {
 			whole.Add(s)
 			if got := whole.Language(); s.Number >= 10 && got != language {
 				t.Fatalf("%s: got %s after %d sentences", path, got, s.Number+1)
+			}
+		}
+	}
+}
+
+// One wrong guess on a short stretch would be a false warning.
+func TestGuesserIsNeverWrongOnShortStretches(t *testing.T) {
+	for language, path := range map[string]string{"nl": "ud/nl_alpino-ud-dev.conllu", "de": "ud/de_gsd-ud-dev.conllu"} {
+		for stretch := range slices.Chunk(Split(readGold(t, path).document, language), 2) {
+			var g Guesser
+			for _, s := range stretch {
+				g.Add(s)
+			}
+			if got := g.Language(); got != language && got != Unknown {
+				t.Errorf("%s: %s", got, show(stretch))
 			}
 		}
 	}
