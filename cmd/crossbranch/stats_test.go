@@ -201,7 +201,7 @@ func peakLiveHeap(b *testing.B, args ...string) float64 {
 			case <-done:
 				result <- peak
 				return
-			case <-time.After(50 * time.Millisecond):
+			case <-time.After(20 * time.Millisecond):
 				runtime.GC()
 				runtime.ReadMemStats(&memory)
 				peak = max(peak, memory.HeapAlloc)
@@ -214,10 +214,10 @@ func peakLiveHeap(b *testing.B, args ...string) float64 {
 }
 
 func BenchmarkStatsMemoryAtTenTimesTheInput(b *testing.B) {
-	small, large := randomTreebank(b, 1, 20000), randomTreebank(b, 1, 200000)
+	small, large := randomTreebank(b, 1, 5000), randomTreebank(b, 1, 50000)
 	for b.Loop() {
-		base := peakLiveHeap(b, "stats", small, "-o", b.TempDir())
-		b.ReportMetric(peakLiveHeap(b, "stats", large, "-o", b.TempDir())/base, "ratio")
+		base := peakLiveHeap(b, "stats", small)
+		b.ReportMetric(peakLiveHeap(b, "stats", large)/base, "ratio")
 		b.ReportMetric(base/1e6, "MB")
 	}
 }

@@ -8,7 +8,9 @@ import (
 	"image/color"
 	"io"
 
+	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -100,9 +102,25 @@ func newCanvas(format string, width, height vg.Length) (vg.CanvasWriterTo, error
 	case "png":
 		return vgimg.PngCanvas{Canvas: vgimg.NewWith(vgimg.UseWH(width, height), vgimg.UseDPI(dotsPerInch))}, nil
 	case "pdf":
-		return vgpdf.New(width, height), nil
+		return pdfCanvas{vgpdf.New(width, height)}, nil
 	}
 	return nil, fmt.Errorf("unknown picture format %q: want svg, png or pdf", format)
+}
+
+// A pdfCanvas puts text into Windows-1252, the encoding that vgpdf gives its
+// fonts but not its strings.
+type pdfCanvas struct{ *vgpdf.Canvas }
+
+func (c pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
+	var encoded []byte
+	for _, r := range text {
+		b, ok := charmap.Windows1252.EncodeRune(r)
+		if !ok {
+			b = '?'
+		}
+		encoded = append(encoded, b)
+	}
+	c.Canvas.FillString(face, at, string(encoded))
 }
 
 func newPanel(measure Measure, corpus *stats.Corpus) (*plot.Plot, error) {

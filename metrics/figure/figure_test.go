@@ -2,6 +2,7 @@ package figure_test
 
 import (
 	"bytes"
+	"compress/zlib"
 	"encoding/xml"
 	"image/png"
 	"io"
@@ -61,8 +62,13 @@ func TestFormats(t *testing.T) {
 	if size, err := png.DecodeConfig(bytes.NewReader(render(t, "png", one, one))); err != nil || size.Width != 2040 || size.Height != 780 {
 		t.Errorf("two panels as PNG: %+v (%v)", size, err)
 	}
-	if !bytes.HasPrefix(render(t, "pdf", one), []byte("%PDF-")) {
-		t.Error("the PDF has no header")
+	_, page, _ := bytes.Cut(render(t, "pdf", one), []byte("stream\n"))
+	inflated, err := zlib.NewReader(bytes.NewReader(page))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if page, err = io.ReadAll(inflated); err != nil || !bytes.Contains(page, []byte("(\xe9\xe9n zin)")) {
+		t.Errorf("the PDF does not have its title in its font's encoding (%v)", err)
 	}
 	if figure.Write(io.Discard, "gif", figure.Jump, one) == nil || figure.Write(io.Discard, "svg", figure.Jump) == nil {
 		t.Error("an unknown format, or no corpus, was accepted")
