@@ -3,29 +3,18 @@ package train
 import (
 	"testing"
 
-	"github.com/crossbranch/crossbranch/formats"
-	"github.com/crossbranch/crossbranch/formats/all"
-	"github.com/crossbranch/crossbranch/formats/headrules"
 	"github.com/crossbranch/crossbranch/internal/testkit"
 	"github.com/crossbranch/crossbranch/nn"
 )
 
 func BenchmarkEpoch(b *testing.B) {
-	rules, err := headrules.Load("alpino")
-	check(b, err)
-	job := Job{Workers: 1, Engine: nn.Fast()}
-	for s, err := range all.Read(testkit.Shared(b, "alpino/train.export"), formats.ReadOptions{}) {
-		check(b, err)
-		rules.Mark(s)
-		job.Train = append(job.Train, s)
-	}
-	job.Dev = job.Train
-	for _, name := range []string{"paper", "default"} {
+	trees := readTrees(b, testkit.Shared(b, "alpino/train.export"))
+	for _, name := range []string{"paper", DefaultConfig} {
 		b.Run(name, func(b *testing.B) {
-			job.Config, err = LoadConfig(name)
+			config, err := LoadConfig(name)
 			check(b, err)
-			t := &trainer{Job: job, settings: &job.Config.settings}
-			t.corpus, err = newCorpus(&job)
+			t := &trainer{Job: Job{Config: config, Train: trees, Dev: trees, Workers: 1, Engine: nn.Fast()}, settings: &config.settings}
+			t.corpus, err = newCorpus(&t.Job)
 			check(b, err)
 			l, err := t.newLearner(0)
 			check(b, err)
@@ -35,12 +24,5 @@ func BenchmarkEpoch(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.N*countWords(t.corpus.train))/b.Elapsed().Seconds(), "words/s")
 		})
-	}
-}
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
 	}
 }

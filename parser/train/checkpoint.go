@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
 	"github.com/crossbranch/crossbranch/nn"
@@ -47,7 +49,21 @@ func (t *trainer) newCheckpoint() checkpoint {
 	}}
 }
 
-var resumeKeys = []string{"config", "seed", "data"}
+// checkSameJob names the settings that the earlier run had, so that they can
+// be given again even if a built-in config has changed since.
+func (c checkpoint) checkSameJob(earlier map[string]string) error {
+	lines := func(job map[string]string) []string {
+		return strings.Split(job["config"]+"seed = "+job["seed"], "\n")
+	}
+	now := lines(c.job)
+	if changed := slices.DeleteFunc(lines(earlier), func(line string) bool { return slices.Contains(now, line) }); len(changed) > 0 {
+		return fmt.Errorf("its run had %s", strings.Join(changed, ", "))
+	}
+	if earlier["data"] != c.job["data"] {
+		return errors.New("its run had different trees or vectors")
+	}
+	return nil
+}
 
 func (t *trainer) dataHash() string {
 	hash := sha256.New()
@@ -85,9 +101,7 @@ func (c checkpoint) write(l *learner, epochs int) error {
 		return nil
 	}
 	file := tensorfile.New(checkpointFile)
-	for key, value := range c.job {
-		file.Metadata[key] = value
-	}
+	maps.Copy(file.Metadata, c.job)
 	file.Metadata[positionKey] = fmt.Sprint(l.restart, epochs)
 	for prefix, params := range l.state() {
 		file.SetParams(prefix, params, tensorfile.Float32)
@@ -125,10 +139,8 @@ func (c checkpoint) restore(data []byte) (l *learner, epochs int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	for _, key := range resumeKeys {
-		if file.Metadata[key] != c.job[key] {
-			return nil, 0, fmt.Errorf("its run had a different %s", key)
-		}
+	if err := c.checkSameJob(file.Metadata); err != nil {
+		return nil, 0, err
 	}
 	var restart int
 	if _, err := fmt.Sscan(file.Metadata[positionKey], &restart, &epochs); err != nil || restart >= c.settings.Restarts || epochs > c.settings.Epochs {
