@@ -40,7 +40,9 @@ func readLines(r io.Reader, charset string) (text string, notices []string, err 
 	return strings.Join(all, "|"), notices, err
 }
 
-func encode(charset encoding.Encoding, text string) string {
+const text = "Darüber „nach“"
+
+func encode(charset encoding.Encoding) string {
 	encoded, _ := charset.NewEncoder().String(text)
 	return encoded
 }
@@ -59,7 +61,6 @@ func compress(t testing.TB, path, text string) string {
 }
 
 func TestEncodings(t *testing.T) {
-	const text = "Darüber „nach“"
 	ascii := strings.Repeat("ascii\n", 30_000)
 	joined := strings.ReplaceAll(ascii, "\n", "|")
 	declaration := `<?xml version="1.0" encoding="ISO-8859-2"?>`
@@ -67,11 +68,11 @@ func TestEncodings(t *testing.T) {
 		"UTF-8":              {data: text, want: text},
 		"BOM":                {data: "\uFEFF" + text, want: text},
 		"joined with BOMs":   {data: "\uFEFFa\n\uFEFFb", want: "a|b"},
-		"UTF-16LE":           {data: encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), text), want: text},
-		"UTF-16BE":           {data: encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), text), want: text},
-		"UTF-32":             {data: encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), text), want: text},
-		"UTF-16, no BOM":     {data: encode(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), text), want: text, notice: "UTF-16"},
-		"Windows-1252":       {data: encode(charmap.Windows1252, text), want: text, notice: "in:1: is not UTF-8"},
+		"UTF-16LE":           {data: encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)), want: text},
+		"UTF-16BE":           {data: encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)), want: text},
+		"UTF-32":             {data: encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)), want: text},
+		"UTF-16, no BOM":     {data: encode(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)), want: text, notice: "UTF-16"},
+		"Windows-1252":       {data: encode(charmap.Windows1252), want: text, notice: "in:1: is not UTF-8"},
 		"late Latin-1":       {data: ascii + "f\xfcr", want: joined + "für", notice: "in:30001: is not UTF-8"},
 		"UTF-8 by chance":    {data: "da\xdf\xab f\xfcr sch\xf6n", want: "daß« für schön", notice: "Latin-1"},
 		"late UTF-8":         {data: ascii + "语言", want: joined + "语言"},

@@ -66,7 +66,7 @@ func TestBadSentencesAreSkipped(t *testing.T) {
 		{"#BOS 7 %% checked\n", "", "outside any sentence"},
 		{version4, "#BOS 1\n#EOS 1\n", "no words"},
 	} {
-		result := parse(t, strings.Replace(version4, c[0], c[1], 1)+version3[strings.Index(version3, "#BOS"):])
+		result := parse(t, strings.Replace(version4, c[0], c[1], 1)+"#BOS 8\na A -- -- 0\n#EOS 8")
 		result.WantError(t, c[2], true)
 		if len(result.Sentences) != 1 || result.Sentences[0].Number != 1 {
 			t.Errorf("%s: the next sentence is not read as the second", c[2])

@@ -65,6 +65,11 @@ func TestDocumentsWithNoOptions(t *testing.T) {
 		`{"text":"A","words":1}` + "\n" + `{"text":"B"}`: "0/1:0:A|1/2:0:B|",
 		`{"id":"x","source":"web","text":"A"}`:           "x/1:0:A|",
 		"id\ttext\nx\t\"A\" b\nid\ttext\ny\t\"C\"\"\"\n": `x/1:0:"A" b|y/2:0:C"|`,
+		`{"text":"NaN","score":NaN}`:                     "0/1:0:NaN|",
+
+		// Quoted over several lines, and quotes that are only text.
+		"Text\tID\n\"A\tb\n\nC\nd\"\tx\nE\ty": "x/1:0:A\tb|x/2:5:C\nd|y/3:0:E|",
+		"id\ttext\nx\t\"A\ny\tB\"\n":          `x/1:0:"A|y/2:0:B"|`,
 	} {
 		if got := outline(read(t, data, formats.ReadOptions{})); got != want {
 			t.Errorf("%q: got %s", data, got)

@@ -56,8 +56,8 @@ func (s source) read(yield sentenceYield) error {
 		return s.in.Fault(0, errors.New("is a table of oracle rows, which has no sentences; the stats command reads it"))
 	case s.holdsSentences():
 		s.readRows(yield)
-	case s.has("text"):
-		s.readDocuments("text", yield)
+	case s.usual("text") != unwanted:
+		s.readDocuments(s.usual("text"), yield)
 	default:
 		return s.in.Fault(0, fmt.Errorf("has no column of words, trees or text; choose with --text-column from %s", strings.Join(s.names, ", ")))
 	}
@@ -65,6 +65,17 @@ func (s source) read(yield sentenceYield) error {
 }
 
 func (s source) has(name string) bool { return slices.Contains(s.names, name) }
+
+// usual returns the first of names that the table has in any letter case, or
+// else unwanted.
+func (s source) usual(names ...string) string {
+	for _, name := range names {
+		if i := slices.IndexFunc(s.names, func(n string) bool { return strings.EqualFold(n, name) }); i >= 0 {
+			return s.names[i]
+		}
+	}
+	return unwanted
+}
 
 func (s source) kind(name string) cell.Kind {
 	if i := slices.Index(s.names, name); i >= 0 {
@@ -145,12 +156,7 @@ const unwanted = "\xff"
 
 // readDocuments cuts the text of each row into sentences.
 func (s source) readDocuments(textColumn string, yield sentenceYield) {
-	idColumn := s.in.IDColumn
-	for _, usual := range []string{"doc_id", "id", unwanted} {
-		if idColumn == "" && (s.has(usual) || usual == unwanted) {
-			idColumn = usual
-		}
-	}
+	idColumn := cmp.Or(s.in.IDColumn, s.usual("doc_id", "id"))
 	keptCells, fields := s.keep(s.in.KeepColumns)
 	want := append([]cell.Column{cell.Of(textColumn, cell.String), cell.Of(idColumn, cell.Null)}, keptCells...)
 

@@ -93,7 +93,7 @@ var (
 	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"[^"\n]*"\s*:`)
 
 	// tsvHeader matches a line of names, one of them a column that we read.
-	tsvHeader = regexp.MustCompile(`^\s*(([\w.-]+\t)+(words|tree|text|oracle)(\t[\w.-]+)*|(words|tree|text|oracle)(\t[\w.-]+)+)[ \t]*[\r\n]`)
+	tsvHeader = regexp.MustCompile(`(?i)^\s*(([\w.-]+\t)+(words|tree|text|oracle)(\t[\w.-]+)*|(words|tree|text|oracle)(\t[\w.-]+)+)[ \t]*[\r\n]`)
 )
 
 func startsWith(magic string) func([]byte) bool {

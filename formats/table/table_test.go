@@ -222,6 +222,24 @@ func TestJoinedStreamsAreRefused(t *testing.T) {
 	readtest.Text(t, Arrow, "in", data+data).WantError(t, "cannot be joined", false)
 }
 
+// A wrong count in a footer or a schema must not be taken for a size to allocate.
+func TestHugeCountsAreRefused(t *testing.T) {
+	for name, huge := range map[string]string{"version1.parquet": "\xfc\xfe\xff\xff\xff\x07", "version1.arrow": "\xff\xff\xff\x7f"} {
+		data, refused := load(t, name), 0
+		for at := len(data) - 2000; at < len(data)-16; at += 4 {
+			damaged := data[:at] + huge + data[at+len(huge):]
+			in := open(t, damaged, formats.ReadOptions{})
+			in.Random = io.NewSectionReader(strings.NewReader(damaged), 0, int64(len(damaged)))
+			if _, err := Columns(in); err != nil {
+				refused++
+			}
+		}
+		if refused == 0 {
+			t.Errorf("%s: no damage was noticed", name)
+		}
+	}
+}
+
 func TestBadRowsAreSkipped(t *testing.T) {
 	const root = `{"words":["a","b"],"constituents":[{"label":"ROOT"},`
 	for line, cause := range map[string]string{
@@ -259,7 +277,7 @@ func fuzz(f *testing.F, format formats.Format, fixtures ...string) {
 			if err != nil {
 				return
 			}
-			if format.Binary && in.Random == nil {
+			if format.Binary { // to spare a temporary file
 				in.Random = io.NewSectionReader(strings.NewReader(data), 0, int64(len(data)))
 			}
 			rows := 0

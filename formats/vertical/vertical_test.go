@@ -79,8 +79,8 @@ func TestSentencesWithoutTags(t *testing.T) {
 }
 
 func TestCutOff(t *testing.T) {
-	readtest.Text(t, Format, "f", corpus[:strings.Index(corpus, "<g/>")]).WantError(t, "f:4: sentence s1: the file ends", true)
-	readtest.Text(t, Format, "f", corpus[:strings.Index(corpus, "</p>")]).WantNotices(t, "ends before </doc>")
+	readtest.Text(t, Format, "f", strings.Split(corpus, "<g/>")[0]).WantError(t, "f:4: sentence s1: the file ends", true)
+	readtest.Text(t, Format, "f", strings.Split(corpus, "</p>")[0]).WantNotices(t, "ends before </doc>")
 }
 
 func FuzzRead(f *testing.F) {

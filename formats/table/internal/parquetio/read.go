@@ -2,7 +2,6 @@ package parquetio
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -62,17 +61,6 @@ func (r *reader) open() (err error) {
 	for _, column := range r.file.Root().Columns() {
 		a := r.plan(column)
 		r.columns, r.Schema = append(r.columns, a), append(r.Schema, a.column)
-	}
-	return nil
-}
-
-func checkFooter(file *io.SectionReader) error {
-	var tail [8]byte
-	if _, err := file.ReadAt(tail[:], max(file.Size()-8, 0)); err != nil || string(tail[4:]) != Magic {
-		return errors.New("the file does not end in a footer")
-	}
-	if int64(binary.LittleEndian.Uint32(tail[:])) > file.Size() {
-		return errors.New("the footer claims to be longer than the file")
 	}
 	return nil
 }

@@ -29,7 +29,7 @@ var codec = &zstd.Codec{Level: zstd.SpeedFastest}
 // A writer takes rows apart into Parquet's leaf columns itself, which spares
 // the library's reflection.
 type writer struct {
-	file    *parquet.Writer
+	file    *parquet.GenericWriter[any] // of no row type: values go in by column
 	columns []shredder
 	leaves  [][]parquet.Value
 
@@ -63,7 +63,7 @@ func NewWriter(w io.Writer, columns []cell.Column, metadata map[string]string) c
 			options = append(options, parquet.SkipPageBounds(path...))
 		}
 	}
-	out := &writer{file: parquet.NewWriter(w, options...)}
+	out := &writer{file: parquet.NewGenericWriter[any](w, options...)}
 	for _, column := range columns {
 		out.columns = append(out.columns, out.plan(column, 0, 0))
 	}

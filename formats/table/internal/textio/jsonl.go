@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats"
@@ -40,14 +41,15 @@ func OpenJSONL(in *formats.Input) (cell.Reader, error) {
 	for line := range bytes.Lines(ahead) {
 		r.addColumns(string(line), places)
 	}
-	if err := checkObject(first); err != nil && len(r.columns) == 0 {
+	if _, err := validObject(first); err != nil && len(r.columns) == 0 {
 		return nil, in.Fault(r.lines.Number(), err)
 	}
 	return r, nil
 }
 
 func (r *jsonlReader) addColumns(line string, places map[string]int) {
-	if checkObject(line) != nil {
+	line, err := validObject(line)
+	if err != nil {
 		return
 	}
 	for name, text := range members(line) {
@@ -69,7 +71,8 @@ func (r *jsonlReader) Count() (int64, error) { return cell.CountRows(r) }
 
 func (r *jsonlReader) Rows(want []cell.Column) iter.Seq2[[]cell.Value, error] {
 	return r.rows(len(want), func(line string, row []cell.Value) error {
-		if err := checkObject(line); err != nil {
+		line, err := validObject(line)
+		if err != nil {
 			return err
 		}
 		if err := decodeMembers(line, want, row); err != nil {
@@ -86,11 +89,25 @@ func checkJSON(text string) error {
 	return fmt.Errorf("is not JSON: %w", json.Unmarshal([]byte(text), new(json.RawMessage)))
 }
 
-func checkObject(line string) error {
+// notFinite matches the numbers that Python writes although JSON has none, and
+// strings, so as to pass over them.
+var notFinite = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+
+// validObject returns line as a valid JSON object, with null for such numbers.
+func validObject(line string) (string, error) {
 	if !strings.HasPrefix(skipSpace(line), "{") {
-		return errors.New("the line is not a JSON object")
+		return "", errors.New("the line is not a JSON object")
 	}
-	return checkJSON(line)
+	if json.Valid([]byte(line)) {
+		return line, nil
+	}
+	line = notFinite.ReplaceAllStringFunc(line, func(match string) string {
+		if match[0] == '"' {
+			return match
+		}
+		return "null"
+	})
+	return line, checkJSON(line)
 }
 
 // What follows walks text that is known to be valid JSON. Unlike

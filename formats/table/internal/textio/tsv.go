@@ -6,7 +6,6 @@ import (
 	"io"
 	"iter"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -84,16 +83,38 @@ func quoteFrom(dst []byte, start int) []byte {
 	return append(append(append(dst[:start], '"'), doubled...), '"')
 }
 
-// unquoteTSV leaves alone the quotes of tools that do not quote.
-func unquoteTSV(text string) string {
-	if len(text) < 2 || text[0] != '"' || text[len(text)-1] != '"' {
-		return text
+// splitTSV appends the cells of a line. It leaves alone the quotes of tools that
+// do not quote, and reports whether a cell starts with one that is never closed.
+func splitTSV(cells []string, line string) (_ []string, unclosed bool) {
+	for more := true; more; {
+		var text string
+		switch end := closingQuote(line); {
+		case end > 0 && (end+1 == len(line) || line[end+1] == '\t'):
+			text = strings.ReplaceAll(line[1:end], `""`, `"`)
+			line, more = strings.CutPrefix(line[end+1:], "\t")
+		default:
+			unclosed = unclosed || end < 0
+			text, line, more = strings.Cut(line, "\t")
+		}
+		cells = append(cells, text)
 	}
-	inner := text[1 : len(text)-1]
-	if strings.Count(inner, `"`) != 2*strings.Count(inner, `""`) {
-		return text
+	return cells, unclosed
+}
+
+// closingQuote returns 0 if text does not start with a quote, and -1 if that is
+// not closed.
+func closingQuote(text string) int {
+	if !strings.HasPrefix(text, `"`) {
+		return 0
 	}
-	return strings.ReplaceAll(inner, `""`, `"`)
+	for i := 1; i < len(text); i++ {
+		if strings.HasPrefix(text[i:], `""`) {
+			i++
+		} else if text[i] == '"' {
+			return i
+		}
+	}
+	return -1
 }
 
 type tsvReader struct{ lineReader }
@@ -102,8 +123,9 @@ type tsvReader struct{ lineReader }
 func OpenTSV(in *formats.Input) (cell.Reader, error) {
 	r := &tsvReader{lineReader{in: in, lines: formats.NewLines(in)}}
 	if r.next() {
-		for name := range strings.SplitSeq(strings.TrimRight(r.lines.Text(), " \t"), "\t") {
-			r.columns = append(r.columns, cell.Column{Name: elementEscapes.Undo(unquoteTSV(strings.TrimSpace(name)))})
+		names, _ := splitTSV(nil, strings.TrimRight(r.lines.Text(), " \t"))
+		for _, name := range names {
+			r.columns = append(r.columns, cell.Column{Name: elementEscapes.Undo(strings.TrimSpace(name))})
 		}
 	}
 	if len(r.columns) > 1 {
@@ -121,23 +143,65 @@ func (r *tsvReader) Rows(want []cell.Column) iter.Seq2[[]cell.Value, error] {
 	}
 	var cells []string
 	return r.rows(len(want), func(line string, row []cell.Value) (err error) {
-		cells = slices.AppendSeq(cells[:0], strings.SplitSeq(strings.TrimRight(line, " "), "\t"))
-		for len(cells) > len(r.columns) && strings.TrimSpace(cells[len(cells)-1]) == "" {
-			cells = cells[:len(cells)-1]
-		}
-		if len(cells) != len(r.columns) {
-			return fmt.Errorf("the line has %d columns, and the header %d", len(cells), len(r.columns))
+		if cells, err = r.split(cells[:0], line); err != nil {
+			return err
 		}
 		for i, place := range places {
 			if place < 0 {
 				continue
 			}
-			if row[i], err = parseCell(unquoteTSV(cells[place]), &want[i]); err != nil {
+			if row[i], err = parseCell(cells[place], &want[i]); err != nil {
 				return fmt.Errorf("column %s: %w", want[i].Name, err)
 			}
 		}
 		return nil
 	})
+}
+
+// split returns a cell for each column.
+func (r *tsvReader) split(cells []string, line string) ([]string, error) {
+	cells, unclosed := splitTSV(cells, strings.TrimRight(line, " "))
+	for tries := len(r.columns); unclosed && tries > 0 && len(line) <= formats.MaxRecord; tries-- {
+		rest := r.restOfCell()
+		if rest == "" {
+			break
+		}
+		line += rest
+		cells, unclosed = splitTSV(cells[:0], strings.TrimRight(line, " "))
+	}
+	if len(line) > formats.MaxRecord {
+		return nil, formats.ErrTooLarge
+	}
+	for len(cells) > len(r.columns) && strings.TrimSpace(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	if len(cells) != len(r.columns) {
+		return nil, fmt.Errorf("the line has %d columns, and the header %d", len(cells), len(r.columns))
+	}
+	return cells, nil
+}
+
+// restOfCell returns the further lines of a quoted cell, as spreadsheets write
+// it, up to the one that closes it. It stops before what looks like a row, since
+// then the quote was only text.
+func (r *tsvReader) restOfCell() string {
+	var rest strings.Builder
+	for rest.Len() <= formats.MaxRecord && !r.again && r.lines.Next() {
+		line := r.lines.Text()
+		end := closingQuote(`"` + line)
+		inside := line
+		if end > 0 {
+			inside = line[:end-1]
+		}
+		if strings.Contains(inside, "\t") && strings.Count(line, "\t") == len(r.columns)-1 || len(r.columns) == 1 && line != "" {
+			r.again = true
+			break
+		}
+		if rest.WriteString("\n" + line); end > 0 {
+			break
+		}
+	}
+	return rest.String()
 }
 
 func parseCell(text string, want *cell.Column) (cell.Value, error) {
