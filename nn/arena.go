@@ -2,27 +2,22 @@ package nn
 
 // An arena hands out scratch memory that is all taken back at once.
 type arena struct {
-	blocks [][]float32
-	block  int // the one in use
-	used   int // of that block
+	block []float32
+	used  int // since the reset, which may be more than block has
+	peak  int
 }
 
-const (
-	blockSize = 1 << 19
-	cacheLine = 16 // in float32
-)
+const cacheLine = 16 // in float32
 
 // take returns n numbers, which are not cleared.
 func (a *arena) take(n int) []float32 {
-	for a.block < len(a.blocks) && a.used+n > len(a.blocks[a.block]) {
-		a.block, a.used = a.block+1, 0
-	}
-	if a.block == len(a.blocks) {
-		a.blocks = append(a.blocks, make([]float32, max(n, blockSize)))
-	}
-	taken := a.blocks[a.block][a.used : a.used+n : a.used+n]
+	from := a.used
 	a.used += (n + cacheLine - 1) / cacheLine * cacheLine
-	return taken
+	a.peak = max(a.peak, a.used)
+	if a.used > len(a.block) {
+		return make([]float32, n)
+	}
+	return a.block[from : from+n : from+n]
 }
 
 func (a *arena) zeros(n int) []float32 {
@@ -31,4 +26,9 @@ func (a *arena) zeros(n int) []float32 {
 	return taken
 }
 
-func (a *arena) reset() { a.block, a.used = 0, 0 }
+// reset also makes room for the most that was ever taken, and a little more.
+func (a *arena) reset() {
+	if a.used = 0; a.peak > len(a.block) {
+		a.block = make([]float32, a.peak+a.peak/8)
+	}
+}

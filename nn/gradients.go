@@ -73,10 +73,10 @@ func (t *Tape) findWeightGrads() {
 			clear(dBias.Data)
 			continue
 		}
-		before := t.memory
+		used := t.memory.used
 		all := t.join(uses)
 		t.engine.WeightGrad(dWeights, dBias, all.y, all.x, layer)
-		t.memory.block, t.memory.used = before.block, before.used
+		t.memory.used = used
 	}
 }
 

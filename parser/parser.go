@@ -18,6 +18,7 @@ type Parser struct {
 	runner       *network.Runner
 	pool         *network.Pool
 	active, idle []*search
+	words        int // of the active searches
 
 	// Scratch.
 	points []network.Point
@@ -25,15 +26,18 @@ type Parser struct {
 }
 
 const (
-	// More sentences are taken on when fewer than minActive are left, and then
-	// about groupWords words, which the encoder reads together.
-	minActive  = 32
-	groupWords = 384
+	// When fewer than activeWords words are being searched, the encoder reads
+	// about groupWords more. That fills the matrix products, and not the cache.
+	activeWords = 256
+	groupWords  = 256
 
 	// Past memoryLimit bytes of vectors only the oldest searches go on, until
 	// they have made room. None starts past half of it.
 	memoryLimit = 24 << 20
 	oldest      = 2
+
+	// idleStates bounds the room that finished searches keep for later ones.
+	idleStates = 1 << 15
 )
 
 // NewParser returns a parser for m.
@@ -49,7 +53,7 @@ func (m *Model) NewParser(options Options) (*Parser, error) {
 
 func (p *Parser) reset() {
 	p.runner = network.NewRunner(p.model.network, nn.NewTape(p.options.Engine))
-	p.pool, p.active, p.idle = new(network.Pool), nil, nil
+	p.pool, p.active, p.idle, p.words = new(network.Pool), nil, nil, 0
 }
 
 // Settings returns all that decides p's results besides the input.
@@ -99,6 +103,18 @@ func (p *Parser) Parse(batch []*tree.Sentence) {
 	for i, sentence := range batch {
 		p.assemble(sentence, pieces[i])
 	}
+	p.trimIdle()
+}
+
+// trimIdle keeps every search from growing, in time, to the size of the hardest
+// sentence. The roomiest go last, for the next batch's longest sentences.
+func (p *Parser) trimIdle() {
+	room := 0
+	p.idle = slices.DeleteFunc(p.idle, func(s *search) bool {
+		room += cap(s.states)
+		return room > idleStates
+	})
+	slices.SortFunc(p.idle, func(a, b *search) int { return cap(a.states) - cap(b.states) })
 }
 
 // tryAll survives a panic, since one sentence must not end a night's run.
@@ -109,7 +125,7 @@ func (p *Parser) tryAll(queue []*piece) (ok bool) {
 		}
 	}()
 	for len(queue) > 0 || len(p.active) > 0 {
-		for len(queue) > 0 && len(p.active) < minActive && p.pool.Bytes() < memoryLimit/2 {
+		for len(queue) > 0 && p.words < activeWords && p.pool.Bytes() < memoryLimit/2 {
 			queue = queue[p.admit(queue):]
 		}
 		p.round()
@@ -137,6 +153,7 @@ func (p *Parser) admit(queue []*piece) int {
 		p.active = append(p.active, s)
 		row += len(piece.words)
 	}
+	p.words += row
 	return len(sentences)
 }
 
@@ -171,6 +188,7 @@ func (p *Parser) round() {
 	}
 	p.active = slices.DeleteFunc(p.active, func(s *search) bool {
 		if s.done {
+			p.words -= len(s.piece.words)
 			s.finish()
 			p.idle = append(p.idle, s)
 		}
