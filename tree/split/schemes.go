@@ -50,16 +50,13 @@ var schemes = []scheme{
 	},
 	{
 		name: "negra-authors", corpus: "NEGRA",
-		byShare: func(rank, total int) part {
-			tenth := total / 10 // what is left over goes to train
-			return ranges(upTo{total - 2*tenth, train}, upTo{total - tenth, dev}, upTo{total, test})(rank)
-		},
-		known: [...]size{exactly(16482), exactly(2060), exactly(2060)},
+		byShare: tenths,
+		known:   [...]size{exactly(16482), exactly(2060), exactly(2060)},
 	},
 	{
 		name: "negra-30", corpus: "NEGRA", maxWords: 30,
-		byRank: ranges(upTo{14669, train}, upTo{14669 + 1833, dev}, upTo{14669 + 2*1833, test}),
-		known:  [...]size{exactly(14669), exactly(1833), exactly(1833)},
+		byShare: func(rank, total int) part { return tenths(rank, min(total, 14669+2*1833)) },
+		known:   [...]size{exactly(14669), exactly(1833), exactly(1833)},
 	},
 	{
 		name: "tiger-hn", corpus: "TIGER",
@@ -71,6 +68,12 @@ var schemes = []scheme{
 		byID:  ranges(upTo{0, none}, upTo{40474, train}, upTo{45474, dev}, upTo{50474, test}),
 		known: [...]size{{40472, 40474}, exactly(5000), {4998, 5000}},
 	},
+}
+
+// tenths gives dev and test a tenth each of total, and train what is left over.
+func tenths(rank, total int) part {
+	tenth := total / 10
+	return ranges(upTo{total - 2*tenth, train}, upTo{total - tenth, dev}, upTo{total, test})(rank)
 }
 
 // Names lists the splits.

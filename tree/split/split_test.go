@@ -89,6 +89,12 @@ func TestOtherCorporaGetAWarning(t *testing.T) {
 	}
 }
 
+func TestASmallCorpusFillsEveryPartOfNegra30(t *testing.T) {
+	if _, r := run(t, "negra-30:dev", 105, 10); r.Train != 77 || r.Dev != 9 || r.Test != 9 || r.Unused != 10 {
+		t.Errorf("got %v", r)
+	}
+}
+
 func TestErrors(t *testing.T) {
 	for spec, want := range map[string]string{"tiger:dev": "tiger-hn", "negra": "negra:train", "negra:all": "needs a part"} {
 		if _, err := split.NewSelector(spec); err == nil || !strings.Contains(err.Error(), want) {
