@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/parquet-go/parquet-go"
+
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/internal/readtest"
 	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
@@ -149,6 +151,25 @@ func TestManyPagesAndBatchesKeepTreesAndHeads(t *testing.T) {
 			if !reflect.DeepEqual(got, sentences[i]) {
 				t.Fatalf("%s: sentence %d differs", format.Name, i)
 			}
+		}
+	}
+}
+
+// Spark skips the pages whose bounds rule out a filter's value, so wrong bounds
+// lose rows. The library writes empty ones for a column told to have none.
+func TestParquetPageBoundsAreTrue(t *testing.T) {
+	data := readtest.Write(t, Parquet, parsed())
+	file, err := parquet.OpenFile(strings.NewReader(data), int64(len(data)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, chunk := range file.RowGroups()[0].ColumnChunks() {
+		index, err := chunk.ColumnIndex()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if chunk.Type().Kind() == parquet.ByteArray && !index.NullPage(0) && len(index.MaxValue(0).ByteArray()) == 0 {
+			t.Errorf("%v has an empty upper bound", file.Schema().Columns()[i])
 		}
 	}
 }

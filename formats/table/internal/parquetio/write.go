@@ -47,21 +47,14 @@ type shredder struct {
 
 // NewWriter returns a writer of a Parquet file.
 func NewWriter(w io.Writer, columns []cell.Column, metadata map[string]string) cell.Writer {
-	schema := parquet.NewSchema("table", groupOf(columns))
 	options := []parquet.WriterOption{
-		schema,
+		parquet.NewSchema("table", groupOf(columns)),
 		parquet.Compression(codec),
 		parquet.DataPageVersion(1), // which every reader knows
 		parquet.DataPageStatistics(false),
 	}
 	for _, key := range slices.Sorted(maps.Keys(metadata)) {
 		options = append(options, parquet.KeyValueMetadata(key, metadata[key]))
-	}
-	for _, path := range schema.Columns() {
-		// Nobody filters by the least or greatest of these.
-		if len(path) > 1 || columns[cell.Index(columns, path[0])].Unique {
-			options = append(options, parquet.SkipPageBounds(path...))
-		}
 	}
 	out := &writer{file: parquet.NewGenericWriter[any](w, options...)}
 	for _, column := range columns {
