@@ -52,7 +52,7 @@ type grid struct {
 	tagger   train.Config
 	params   *metrics.Params
 	vectors  *vectors.Table
-	leftOut  []string // notes on the data sets whose corpus was not given
+	notes    []string // on each data set: its size, or that it is left out
 
 	recipes map[experiment.Run]map[string]string
 }
@@ -71,6 +71,7 @@ func (j *Job) Experiment(ctx context.Context, in Input, options ExperimentOption
 		if err != nil {
 			return fmt.Errorf("%s: %w", g.config.Data[i].Name, err)
 		}
+		g.notes = append(g.notes, data.describe())
 		pending, err := g.pending(data)
 		if err == nil && options.DryRun {
 			err = estimate.add(ctx, g, data, pending)
@@ -166,13 +167,13 @@ func (g *grid) dropUnlocated() error {
 		if data.Path != "" {
 			located = append(located, data)
 		} else {
-			g.leftOut = append(g.leftOut, fmt.Sprintf("%s is left out, as there is no --corpus %s=PATH.", data.Name, data.Corpus))
+			g.notes = append(g.notes, fmt.Sprintf("%s is left out, as there is no --corpus %s=PATH.", data.Name, data.Corpus))
 		}
 	}
 	if located == nil {
 		return fmt.Errorf("%s needs the path of your treebank: --corpus %s=PATH", g.options.Config, g.config.Data[0].Corpus)
 	}
-	for _, note := range g.leftOut {
+	for _, note := range g.notes {
 		g.job.Log.Warn().Msg(note)
 	}
 	g.config.Data = located
@@ -255,7 +256,7 @@ func (g *grid) report() error {
 	for _, set := range g.options.Set {
 		table.Notes = append(table.Notes, fmt.Sprintf("Ours is trained with %s.", set))
 	}
-	table.Notes = append(table.Notes, g.leftOut...)
+	table.Notes = append(table.Notes, g.notes...)
 	if len(results) < len(g.recipes) {
 		g.job.Log.Info().Msg("this shard is finished; the last one to finish writes the table")
 		return g.job.printTables(table)

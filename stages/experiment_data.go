@@ -68,6 +68,11 @@ func (g *grid) readParts(ctx context.Context, data *experiment.Data, withTags bo
 	return treebankParts{trees["train"], trees["dev"], trees[g.config.Score]}, nil
 }
 
+// describe gives a data set's size, which tells a stand-in from the real corpus.
+func (t *treebank) describe() string {
+	return fmt.Sprintf("%s: %d sentences to train on, and %d to score.", t.Name, len(t.gold.train), len(t.gold.scored))
+}
+
 // needsTaggers reports whether a model's tags have yet to be predicted.
 func (g *grid) needsTaggers(data *treebank, config train.Config) bool {
 	return g.config.PredictedTags && !config.Tagger() && data.predicted == nil

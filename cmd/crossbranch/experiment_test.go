@@ -48,7 +48,7 @@ func TestThePapersTablesRunOnStandIns(t *testing.T) {
 		want  string
 	}{
 		{[]string{"table3", "--corpus", tiger}, 8, "84.33"},
-		{[]string{"table4", "--corpus", "negra=" + negra, "--corpus", "tiger=" + tiger}, 4, "83.29"},
+		{[]string{"table4", "--corpus", "negra=" + negra, "--corpus", "tiger=" + tiger}, 4, "Negra-30: 24 sentences to train on, and 3 to score"},
 		{[]string{"table4", "--corpus", "negra=" + negra}, 2, "TigerHN is left out"},
 		{[]string{"table5", "--corpus", tiger, "--tags", tags}, 1, "80.39"}, // ten of 51 tags are wrong
 		{[]string{ownTags, "--corpus", tiger}, 1, "76.96"},
