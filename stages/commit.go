@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/crossbranch/crossbranch/formats/all"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/internal/version"
 	"github.com/crossbranch/crossbranch/pipeline"
@@ -22,8 +21,9 @@ import (
 // writeDataSet runs the task's shard from where it last stopped.
 func (t task[T]) writeDataSet(ctx context.Context, r *reader, out Output) error {
 	j := r.job
-	if out.Fields == nil && !r.hasStream() {
-		out.Fields = r.firstFields()
+	// All parts need the same columns.
+	if first := r.peek(1); out.Fields == nil && first != nil {
+		out.Fields = append([]tree.Field{}, first[0].Fields...)
 	}
 	if err := t.check(out); err != nil {
 		return err
@@ -60,21 +60,6 @@ func (t task[T]) writeDataSet(ctx context.Context, r *reader, out Output) error 
 		j.Log.Warn().Strs("files", skipped).Msg("bad input was skipped, here or before the resume")
 	}
 	j.summarise(total, total.Words-before.Words, time.Since(start))
-	return nil
-}
-
-// firstFields returns the fields of the input's very first sentence. They give
-// the parts of every shard and resume the same columns.
-func (r *reader) firstFields() []tree.Field {
-	options := r.in.ReadOptions
-	options.Notify = nil // notices and faults come when the input is read in earnest
-	for _, file := range r.files {
-		for sentence, err := range all.Read(file.Path, options) {
-			if err == nil {
-				return append([]tree.Field{}, sentence.Fields...)
-			}
-		}
-	}
 	return nil
 }
 

@@ -18,7 +18,7 @@ func (j *Job) Convert(ctx context.Context, in Input, out Output) error {
 	if err != nil {
 		return err
 	}
-	in.ignoreHeads = !tableFormats[format.Name] && format.Name != "conllu"
+	in.ignoreHeads = !tableFormats[format.Name] && format.Name != "conllu" && out.Gaps != "raise"
 	if out.isUnnamed() {
 		format.NewWriter = func(w io.Writer, options formats.WriteOptions) (formats.Writer, error) {
 			return &suitedWriter{out: w, options: options}, nil

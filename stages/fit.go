@@ -60,7 +60,7 @@ func (f *modelFit) inspect(batch []*tree.Sentence) error {
 			f.guessLanguage()
 			f.source = s.Source
 			if !f.info.Tagger && !slices.ContainsFunc(s.Words, func(w tree.Word) bool { return w.Tag != "" }) {
-				return fmt.Errorf("%s has no tags, and the model has no tagger: give it tagged text or --tags FILE, "+
+				return fmt.Errorf("%s: the text has no tags, and the model has no tagger: give it tagged text or --tags FILE, "+
 					"or use a model that tags, as train makes by default", s.Source)
 			}
 		}
@@ -84,7 +84,7 @@ func (f *modelFit) guessLanguage() {
 	}
 	if f.isForeign(language) {
 		if len(f.foreign) == 0 {
-			f.log.Warn().Msgf("WRONG LANGUAGE? %s has text that looks %s, but the model is for %s: its trees will be poor; -m names another model",
+			f.log.Warn().Msgf("WRONG LANGUAGE? %s: the text looks %s, but the model is for %s: its trees will be poor; -m names another model",
 				f.source, text.LanguageName(language), text.LanguageName(f.info.Language))
 		}
 		f.foreign[language] += f.guessedWords

@@ -3,6 +3,8 @@ package stages
 import (
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -83,6 +85,9 @@ func (j *Job) list(in Input) ([]inputs.File, error) {
 	}
 	if len(listing.Files) == 0 {
 		j.Log.Warn().Msgf("%s: no files, so no sentences", strings.Join(in.Paths, ", "))
+	}
+	if slices.Contains(in.Paths, formats.Stdin) && isTerminal(os.Stdin) {
+		j.Log.Info().Msg("reading from the keyboard until the end of input (Ctrl-D)")
 	}
 	j.protect(listing.Folders...)
 	for _, file := range listing.Files {

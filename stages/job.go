@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 	"golang.org/x/term"
 
+	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/internal/cpus"
 	"github.com/crossbranch/crossbranch/internal/version"
 )
@@ -91,7 +92,7 @@ func (j *Job) reads(file os.FileInfo) bool {
 	defer j.mutex.Unlock()
 	for _, path := range j.protected {
 		input, err := os.Stat(path)
-		if path == "-" {
+		if path == formats.Stdin {
 			input, err = os.Stdin.Stat()
 		}
 		if err == nil && os.SameFile(input, file) {

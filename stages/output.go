@@ -35,7 +35,7 @@ type Output struct {
 	CommitEvery time.Duration
 }
 
-func (o Output) isStdout() bool { return o.Path == "" || o.Path == "-" }
+func (o Output) isStdout() bool { return o.Path == "" || o.Path == "-" || o.Path == "/dev/stdout" }
 
 func (o Output) isFolder() bool {
 	if o.isStdout() {

@@ -88,6 +88,27 @@ func (r *reader) hasStream() bool {
 	return slices.ContainsFunc(r.files, func(file inputs.File) bool { return file.Stream })
 }
 
+// peek returns up to n sentences from the very start of the input, so that every
+// shard and resume draws the same conclusions. It returns none for a pipe.
+func (r *reader) peek(n int) (first []*tree.Sentence) {
+	if r.hasStream() {
+		return nil
+	}
+	options := r.in.ReadOptions
+	options.Notify = nil // notices and faults come when the input is read in earnest
+	for _, file := range r.files {
+		for sentence, err := range all.Read(file.Path, options) {
+			if err != nil {
+				continue
+			}
+			if first = append(first, sentence); len(first) == n {
+				return first
+			}
+		}
+	}
+	return first
+}
+
 func (r *reader) source() pipeline.Source[placed] {
 	source := pipeline.Source[placed](r.run)
 	if r.hasStream() {
@@ -95,6 +116,9 @@ func (r *reader) source() pipeline.Source[placed] {
 	}
 	source = pipeline.Through(source, r.transform.markHeads)
 	return func(ctx context.Context, out chan<- placed) error {
+		if r.transform.wantsHeadScheme() {
+			r.transform.recogniseHeads(r.peek(headSample))
+		}
 		if r.job.showing.CompareAndSwap(false, true) {
 			defer r.job.showing.Store(false)
 			defer r.meter.Show(r.job.Terminal, r.job.Log)()

@@ -207,13 +207,15 @@ func (t *transformer) report() {
 	}
 }
 
-// markHeads is a stage. Unless a scheme was named, it holds back the first
-// trees until it has recognised one.
+func (t *transformer) wantsHeadScheme() bool { return t.rules == nil && !t.ignoreHeads && !t.dropTrees }
+
+// markHeads is a stage. If there is no scheme yet, as with a pipe, it holds back
+// the first trees until it has recognised one.
 func (t *transformer) markHeads(ctx context.Context, in <-chan placed, out chan<- placed) error {
 	var held []placed
 	release := func() error {
-		if t.rules == nil && slices.ContainsFunc(held, func(p placed) bool { return p.Root != nil }) && !t.ignoreHeads {
-			t.recogniseHeads(held)
+		if t.wantsHeadScheme() {
+			t.recogniseHeads(unplace(held))
 		}
 		for _, p := range held {
 			if t.rules != nil {
@@ -228,7 +230,7 @@ func (t *transformer) markHeads(ctx context.Context, in <-chan placed, out chan<
 	}
 	err := pipeline.Each(ctx, in, func(p placed) error {
 		held = append(held, p)
-		if t.rules == nil && !t.ignoreHeads && held[0].Root != nil && len(held) < headSample {
+		if t.wantsHeadScheme() && held[0].Root != nil && len(held) < headSample {
 			return nil
 		}
 		return release()
@@ -239,10 +241,9 @@ func (t *transformer) markHeads(ctx context.Context, in <-chan placed, out chan<
 	return release()
 }
 
-func (t *transformer) recogniseHeads(held []placed) {
-	sample := make([]*tree.Sentence, len(held))
-	for i, p := range held {
-		sample[i] = p.Sentence
+func (t *transformer) recogniseHeads(sample []*tree.Sentence) {
+	if !slices.ContainsFunc(sample, func(s *tree.Sentence) bool { return s.Root != nil }) {
+		return
 	}
 	rules, recognised := headrules.Recognise(sample)
 	t.rules = rules

@@ -72,3 +72,15 @@ func TestOutputIsCompressedAsItsExtensionAsks(t *testing.T) {
 		t.Errorf("got %q from %q", got, raw)
 	}
 }
+
+func TestPlainBracketsNeedToBeToldAboutGaps(t *testing.T) {
+	convert := []string{"convert", writeFile(t, "in.export", hungComma(1)), "--to", "bracket"}
+	mustFail(t, exitFailed, "--gaps", convert...)
+	if stdout, stderr := mustRun(t, append(convert, "--skip-bad")...); stdout != "" || !strings.Contains(stderr, "not written") {
+		t.Errorf("--skip-bad gives %q\n%s", stdout, stderr)
+	}
+	// The phrase stays with its head, which is the last word.
+	if stdout, _ := mustRun(t, append(convert, "--gaps", "raise")...); strings.Index(stdout, "(SV1") < strings.Index(stdout, "(let") {
+		t.Errorf("--gaps raise gives %s", stdout)
+	}
+}

@@ -56,7 +56,9 @@ func TestShardsTogetherGiveTheRowsOfOneRun(t *testing.T) {
 		treebank.WriteString(hungComma(id + 1))
 	}
 	trees := writeFile(t, "trees.export", treebank.String())
+	german := writeFile(t, "german.export", strings.NewReplacer("tsw", "ITJ", "let", "$,", "ww", "VVIMP", "hd", "MO").Replace(treebank.String()))
 	for name, args := range map[string][]string{
+		"one head scheme":    {"convert", trees, german, trees},
 		"blocks of one file": {"parse", writeFile(t, "one.tok", tokenised(1, 250))},
 		"whole files":        {"parse", folder},
 		"idle shards":        {"parse", writeFile(t, "tiny.tok", tokenised(1, 2))},
@@ -206,5 +208,22 @@ func TestAllPartsHaveTheSameColumns(t *testing.T) {
 	}
 	if columns[0] != columns[1] || !strings.Contains(columns[0], "year") {
 		t.Errorf("the parts have %q", columns)
+	}
+}
+
+func TestOracleShardsGiveTheStatisticsOfOneRun(t *testing.T) {
+	var treebank strings.Builder
+	for id := range 200 {
+		treebank.WriteString(hungComma(id + 1))
+	}
+	oracle := []string{"oracle", writeFile(t, "trees.export", treebank.String()), "--root-attach=false", "-o"}
+	whole, sharded := filepath.Join(t.TempDir(), "whole.parquet"), newFolder(t)
+	mustRun(t, append(oracle, whole)...)
+	for i := range 3 {
+		mustRun(t, append(oracle, sharded, "--shard", fmt.Sprint(i, "/3"))...)
+	}
+	want, _ := mustRun(t, "stats", whole, "--json", "--names", "trees")
+	if got, _ := mustRun(t, "stats", sharded, "--json", "--names", "trees"); got != want || !strings.Contains(want, "200") {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -38,14 +39,22 @@ const (
 	exitInterrupted = 130
 )
 
-func main() {
-	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+func main() { os.Exit(run(untilSignal(), os.Args[1:], os.Stdout, os.Stderr)) }
+
+// untilSignal returns a context that the first signal cancels. A second kills.
+func untilSignal() context.Context {
+	received := make(chan os.Signal, 1)
+	signal.Notify(received, os.Interrupt, syscall.SIGTERM)
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
+		signal.Notify(received, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	context.AfterFunc(ctx, stop) // a second signal kills
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	ctx, cancel := context.WithCancelCause(context.Background())
+	go func() {
+		cause := fmt.Errorf("stopped by a signal (%v)", <-received)
+		signal.Stop(received)
+		cancel(cause)
+	}()
+	return ctx
 }
 
 // run carries out a command line and returns its exit status.

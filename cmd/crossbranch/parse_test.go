@@ -153,3 +153,19 @@ func TestInfoCountsACorpus(t *testing.T) {
 	}
 	mustFail(t, exitFailed, "absent", "info", "absent")
 }
+
+func TestAModelWithNoTaggerRefusesUntaggedText(t *testing.T) {
+	treebank := writeFile(t, "train.export", hungComma(1)+hungComma(2)+hungComma(3))
+	model := filepath.Join(t.TempDir(), "paper.model")
+	mustRun(t, "train", treebank, "--dev", writeFile(t, "dev.export", hungComma(4)), "-c", "paper", "--set", "epochs=1", "--set", "restarts=1", "-o", model)
+
+	tagged, raw := writeFile(t, "in.tagged", "ja/tsw kom/ww\n"), writeFile(t, "raw.txt", dutchText)
+	mustRun(t, "parse", tagged, "-m", model)
+	mustFail(t, exitFailed, "raw.txt: the text has no tags", "parse", tagged, raw, "-m", model)
+	mustFail(t, exitUsage, "no tagger", "parse", tagged, "-m", model, "--retag")
+	mustFail(t, exitUsage, "both an input and the output", "parse", tagged, "-m", model, "-o", model, "--to", "export")
+
+	out := newFolder(t)
+	mustRun(t, "parse", tagged, "-m", model, "-o", out)
+	mustFail(t, exitFailed, "model_hash was", "parse", tagged, "-o", out)
+}

@@ -46,7 +46,7 @@ func members(data json.RawMessage) []member {
 	return all
 }
 
-// block gives each member a line, with objects and lists of them indented below.
+// block gives each member a line, with whatever needs more indented below it.
 func block(all []member, indent string) string {
 	width := 0
 	for _, m := range all {
@@ -54,13 +54,15 @@ func block(all []member, indent string) string {
 	}
 	var text strings.Builder
 	for _, m := range all {
-		switch {
+		switch flat := strings.TrimSpace(inline(m.value)); {
 		case m.name == "":
-			fmt.Fprintf(&text, "%s%s\n", indent, inline(m.value))
+			fmt.Fprintf(&text, "%s%s\n", indent, flat)
 		case bytes.HasPrefix(bytes.TrimLeft(m.value, "[ \n"), []byte("{")):
 			fmt.Fprintf(&text, "%s%s\n%s", indent, m.name, block(members(m.value), indent+"  "))
+		case strings.Contains(flat, "\n"):
+			fmt.Fprintf(&text, "%s%s\n", indent, strings.ReplaceAll(m.name+"\n"+flat, "\n", "\n  "+indent))
 		default:
-			fmt.Fprintf(&text, "%s%-*s  %s\n", indent, width, m.name, inline(m.value))
+			fmt.Fprintf(&text, "%s%-*s  %s\n", indent, width, m.name, flat)
 		}
 	}
 	return text.String()
