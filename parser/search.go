@@ -82,7 +82,7 @@ func (s *search) step(logProbs []float32) {
 	}
 	s.offerNext(last)
 	for s.take() {
-		if !s.chart.Situation(s.point().State).Finished() {
+		if !s.chart.Finished(s.point().State) {
 			return
 		}
 		if s.collect(); len(s.found) == s.wanted || s.overBudget {

@@ -69,11 +69,11 @@ func (s *Set) QuantiseRows(dst *Int8Rows, x Matrix) {
 		dst.Levels = make([]uint8, 2*size)
 	}
 	dst.Scales = dst.Scales[:0]
-	for i := range x.Rows {
-		row := x.row(i)
-		scale := max(s.MaxAbs(row)/maxLevel, smallestScale)
-		s.Round(row, dst.Levels[i*dst.Stride:][:dst.Stride], 1/scale)
-		dst.Scales = append(dst.Scales, scale)
+	for i := range x.Rows { // in two passes, so that no rounding waits for its scale
+		dst.Scales = append(dst.Scales, s.MaxAbs(x.row(i))*(1.0/maxLevel)+smallestScale)
+	}
+	for i, scale := range dst.Scales {
+		s.Round(x.row(i), dst.Levels[i*dst.Stride:][:dst.Stride], 1/scale)
 	}
 }
 

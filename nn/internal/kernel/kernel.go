@@ -35,6 +35,7 @@ type Set struct {
 	Cell       func(h, c, i, o, u []float32)
 	ForgetGrad func(df, dMemory, dc, f, memory []float32)
 	CellGrad   func(dc, di, do, du, dh, c, i, o, u []float32)
+	RoughStep  func(h, c, i, o, u, f, memory []float32)
 
 	Adam func(w, m, v, g []float32, gradScale, rate, epsilon float32)
 }
@@ -58,7 +59,7 @@ type Matrix struct {
 	Data               []float32
 }
 
-func (m Matrix) row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
+func (m *Matrix) row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
 
 // A Product is C = Base + A·B, summed in the order of B's rows. Base may be C
 // itself, or have a Stride of 0 to repeat one row.

@@ -60,6 +60,7 @@ var elementwise = map[string]func(s *Set, v [][]float32){
 	"ReLUGrad":   func(s *Set, v [][]float32) { relu(v[2], v[2]); s.ReLUGrad(v[0], v[1], v[2]) },
 	"Forget":     func(s *Set, v [][]float32) { s.Forget(v[0], v[1], v[2]) },
 	"Cell":       func(s *Set, v [][]float32) { s.Cell(v[0], v[1], v[2], v[3], v[4]) },
+	"RoughStep":  func(s *Set, v [][]float32) { s.RoughStep(v[0], v[1], v[2], v[3], v[4], v[5], v[6]) },
 	"ForgetGrad": func(s *Set, v [][]float32) { s.ForgetGrad(v[0], v[1], v[2], v[3], v[4]) },
 	"CellGrad":   func(s *Set, v [][]float32) { s.CellGrad(v[0], v[1], v[2], v[3], v[4], v[5], v[6], v[7], v[8]) },
 	"Adam":       func(s *Set, v [][]float32) { relu(v[2], v[2]); s.Adam(v[0], v[1], v[2], v[3], 0.5, 0.01, 1e-3) },
@@ -70,6 +71,10 @@ var elementwise = map[string]func(s *Set, v [][]float32){
 func TestElementwiseKernelsEqualTheirTwins(t *testing.T) {
 	eachSet(t, func(t *testing.T, set *Set, rng *rand.Rand) {
 		for name, call := range elementwise {
+			tolerance := 1e-5
+			if name == "RoughStep" {
+				tolerance = 1e-3
+			}
 			for n := 1; n <= 70; n++ {
 				var got, want [][]float32
 				for range 9 {
@@ -79,7 +84,7 @@ func TestElementwiseKernelsEqualTheirTwins(t *testing.T) {
 				call(set, got)
 				call(portable(), want)
 				for i := range want {
-					checkClose(t, fmt.Sprintf("%s of %d, slice %d", name, n, i), got[i][:n+padding], want[i][:n+padding], 1e-5)
+					checkClose(t, fmt.Sprintf("%s of %d, slice %d", name, n, i), got[i][:n+padding], want[i][:n+padding], tolerance)
 				}
 			}
 		}

@@ -10,7 +10,7 @@ func portable() *Set {
 		Add: add, Times: times, AddProduct: addProduct, Blend: blend,
 		Exp: exp, Tanh: tanh, ReLU: relu, TanhGrad: tanhGrad, ReLUGrad: reluGrad,
 		Forget: forget, Cell: cell, ForgetGrad: forgetGrad, CellGrad: cellGrad,
-		Adam: adam,
+		RoughStep: roughStep, Adam: adam,
 	}
 }
 
@@ -145,6 +145,15 @@ func cell(h, c, i, o, u []float32) {
 		c[n] += sigmoidOf(i[n]) * tanhOf(u[n])
 		h[n] = sigmoidOf(o[n]) * tanhOf(c[n])
 	}
+}
+
+// roughStep is a whole LSTM step. Its assembly takes half the time of forget
+// and cell, and is right only to 1e-3, which is finer than int8.
+func roughStep(h, c, i, o, u, f, memory []float32) {
+	c = c[:len(h)]
+	clear(c)
+	forget(c, f, memory)
+	cell(h, c, i, o, u)
 }
 
 func forgetGrad(df, dMemory, dc, f, memory []float32) {

@@ -28,7 +28,7 @@ func avx512() *Set {
 		Add: addAVX512, Times: timesAVX512, AddProduct: addProductAVX512, Blend: blendAVX512,
 		Exp: expAVX512, Tanh: tanhAVX512, ReLU: reluAVX512, TanhGrad: tanhGradAVX512, ReLUGrad: reluGradAVX512,
 		Forget: forgetAVX512, Cell: cellAVX512, ForgetGrad: forgetGradAVX512, CellGrad: cellGradAVX512,
-		Adam: adamAVX512,
+		RoughStep: roughStepAVX512, Adam: adamAVX512,
 	}
 }
 
@@ -42,6 +42,6 @@ func avx2() *Set {
 		Add: addAVX2, Times: timesAVX2, AddProduct: addProductAVX2, Blend: blendAVX2,
 		Exp: expAVX2, Tanh: tanhAVX2, ReLU: reluAVX2, TanhGrad: tanhGradAVX2, ReLUGrad: reluGradAVX2,
 		Forget: forgetAVX2, Cell: cellAVX2, ForgetGrad: forgetGradAVX2, CellGrad: cellGradAVX2,
-		Adam: adamAVX2,
+		RoughStep: roughStepAVX2, Adam: adamAVX2,
 	}
 }

@@ -25,6 +25,6 @@ func neon() *Set {
 	s.Add, s.Times, s.AddProduct, s.Blend = addNEON, timesNEON, addProductNEON, blendNEON
 	s.Exp, s.Tanh, s.ReLU, s.TanhGrad, s.ReLUGrad = expNEON, tanhNEON, reluNEON, tanhGradNEON, reluGradNEON
 	s.Forget, s.Cell, s.ForgetGrad, s.CellGrad = forgetNEON, cellNEON, forgetGradNEON, cellGradNEON
-	s.Adam = adamNEON
+	s.RoughStep, s.Adam = roughStepNEON, adamNEON
 	return s
 }

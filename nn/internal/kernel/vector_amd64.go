@@ -121,6 +121,11 @@ func forgetGradAVX2(df []float32, dMemory []float32, dc []float32, f []float32, 
 //go:noescape
 func cellGradAVX2(dc []float32, di []float32, do []float32, du []float32, dh []float32, c []float32, i []float32, o []float32, u []float32)
 
+// roughStepAVX2 equals roughStep.
+//
+//go:noescape
+func roughStepAVX2(h []float32, c []float32, i []float32, o []float32, u []float32, f []float32, memory []float32)
+
 // maxAbsAVX2 equals maxAbs.
 //
 //go:noescape
@@ -247,6 +252,11 @@ func forgetGradAVX512(df []float32, dMemory []float32, dc []float32, f []float32
 //
 //go:noescape
 func cellGradAVX512(dc []float32, di []float32, do []float32, du []float32, dh []float32, c []float32, i []float32, o []float32, u []float32)
+
+// roughStepAVX512 equals roughStep.
+//
+//go:noescape
+func roughStepAVX512(h []float32, c []float32, i []float32, o []float32, u []float32, f []float32, memory []float32)
 
 // maxAbsAVX512 equals maxAbs.
 //

@@ -2867,6 +2867,325 @@ done:
 	VZEROUPPER
 	RET
 
+// func roughStepAVX2(h []float32, c []float32, i []float32, o []float32, u []float32, f []float32, memory []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·roughStepAVX2(SB), NOSPLIT, $0-168
+	MOVQ h_base+0(FP), CX
+	MOVQ c_base+24(FP), DX
+	MOVQ i_base+48(FP), BX
+	MOVQ o_base+72(FP), SI
+	MOVQ u_base+96(FP), DI
+	MOVQ f_base+120(FP), R8
+	MOVQ memory_base+144(FP), R9
+	MOVQ h_len+8(FP), R10
+	XORQ AX, AX
+
+whole:
+	CMPQ        R10, $0x08
+	JL          tail
+	VMOVUPS     (DI)(AX*4), Y0
+	VMINPS      all40933333<>+0(SB), Y0, Y0
+	VMAXPS      allc0933333<>+0(SB), Y0, Y0
+	VMULPS      Y0, Y0, Y1
+	VMOVUPS     all3a361fae<>+0(SB), Y2
+	VFMADD213PS all3dd30444<>+0(SB), Y1, Y2
+	VFMADD213PS all3f7ff82f<>+0(SB), Y1, Y2
+	VMULPS      Y2, Y0, Y0
+	VMOVUPS     all3c559217<>+0(SB), Y2
+	VFMADD213PS all3edf3b5a<>+0(SB), Y1, Y2
+	VFMADD213PS all3f800000<>+0(SB), Y1, Y2
+	VMOVUPS     (BX)(AX*4), Y1
+	VMINPS      all41133333<>+0(SB), Y1, Y1
+	VMAXPS      allc1133333<>+0(SB), Y1, Y1
+	VMULPS      Y1, Y1, Y3
+	VMOVUPS     all37b61fae<>+0(SB), Y4
+	VFMADD213PS all3c530444<>+0(SB), Y3, Y4
+	VFMADD213PS all3efff82f<>+0(SB), Y3, Y4
+	VMULPS      Y4, Y1, Y1
+	VMOVUPS     all3a559217<>+0(SB), Y4
+	VFMADD213PS all3ddf3b5a<>+0(SB), Y3, Y4
+	VFMADD213PS all3f800000<>+0(SB), Y3, Y4
+	VADDPS      Y4, Y1, Y1
+	VMULPS      Y0, Y1, Y0
+	VADDPS      Y2, Y2, Y1
+	VMULPS      Y1, Y4, Y1
+	VDIVPS      Y1, Y0, Y0
+	VMOVUPS     (R8)(AX*4), Y1
+	VMOVUPS     (R9)(AX*4), Y2
+	VMOVUPS     all3f800000<>+0(SB), Y3
+	VMINPS      all41133333<>+0(SB), Y1, Y1
+	VMAXPS      allc1133333<>+0(SB), Y1, Y1
+	VMULPS      Y1, Y1, Y4
+	VMOVUPS     all37b61fae<>+0(SB), Y5
+	VFMADD213PS all3c530444<>+0(SB), Y4, Y5
+	VFMADD213PS all3efff82f<>+0(SB), Y4, Y5
+	VMULPS      Y5, Y1, Y1
+	VMOVUPS     all3a559217<>+0(SB), Y5
+	VFMADD213PS all3ddf3b5a<>+0(SB), Y4, Y5
+	VFMADD213PS all3f800000<>+0(SB), Y4, Y5
+	VADDPS      Y5, Y1, Y1
+	VMULPS      Y2, Y1, Y1
+	VADDPS      Y3, Y3, Y2
+	VMULPS      Y2, Y5, Y2
+	VDIVPS      Y2, Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VMOVUPS     Y0, (DX)(AX*4)
+	VMINPS      all40933333<>+0(SB), Y0, Y0
+	VMAXPS      allc0933333<>+0(SB), Y0, Y0
+	VMULPS      Y0, Y0, Y1
+	VMOVUPS     all3a361fae<>+0(SB), Y2
+	VFMADD213PS all3dd30444<>+0(SB), Y1, Y2
+	VFMADD213PS all3f7ff82f<>+0(SB), Y1, Y2
+	VMULPS      Y2, Y0, Y0
+	VMOVUPS     all3c559217<>+0(SB), Y2
+	VFMADD213PS all3edf3b5a<>+0(SB), Y1, Y2
+	VFMADD213PS all3f800000<>+0(SB), Y1, Y2
+	VMOVUPS     (SI)(AX*4), Y1
+	VMINPS      all41133333<>+0(SB), Y1, Y1
+	VMAXPS      allc1133333<>+0(SB), Y1, Y1
+	VMULPS      Y1, Y1, Y3
+	VMOVUPS     all37b61fae<>+0(SB), Y4
+	VFMADD213PS all3c530444<>+0(SB), Y3, Y4
+	VFMADD213PS all3efff82f<>+0(SB), Y3, Y4
+	VMULPS      Y4, Y1, Y1
+	VMOVUPS     all3a559217<>+0(SB), Y4
+	VFMADD213PS all3ddf3b5a<>+0(SB), Y3, Y4
+	VFMADD213PS all3f800000<>+0(SB), Y3, Y4
+	VADDPS      Y4, Y1, Y1
+	VMULPS      Y0, Y1, Y0
+	VADDPS      Y2, Y2, Y1
+	VMULPS      Y1, Y4, Y1
+	VDIVPS      Y1, Y0, Y0
+	VMOVUPS     Y0, (CX)(AX*4)
+	ADDQ        $0x08, AX
+	SUBQ        $0x08, R10
+	JMP         whole
+
+tail:
+	TESTQ        R10, R10
+	JZ           done
+	VMOVQ        R10, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	VMASKMOVPS   (DI)(AX*4), Y0, Y1
+	VMINPS       all40933333<>+0(SB), Y1, Y1
+	VMAXPS       allc0933333<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMOVUPS      all3a361fae<>+0(SB), Y3
+	VFMADD213PS  all3dd30444<>+0(SB), Y2, Y3
+	VFMADD213PS  all3f7ff82f<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      all3c559217<>+0(SB), Y3
+	VFMADD213PS  all3edf3b5a<>+0(SB), Y2, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y2, Y3
+	VMASKMOVPS   (BX)(AX*4), Y0, Y2
+	VMINPS       all41133333<>+0(SB), Y2, Y2
+	VMAXPS       allc1133333<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMOVUPS      all37b61fae<>+0(SB), Y5
+	VFMADD213PS  all3c530444<>+0(SB), Y4, Y5
+	VFMADD213PS  all3efff82f<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y2, Y2
+	VMOVUPS      all3a559217<>+0(SB), Y5
+	VFMADD213PS  all3ddf3b5a<>+0(SB), Y4, Y5
+	VFMADD213PS  all3f800000<>+0(SB), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y3, Y3, Y2
+	VMULPS       Y2, Y5, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMASKMOVPS   (R8)(AX*4), Y0, Y2
+	VMASKMOVPS   (R9)(AX*4), Y0, Y3
+	VMOVUPS      all3f800000<>+0(SB), Y4
+	VMINPS       all41133333<>+0(SB), Y2, Y2
+	VMAXPS       allc1133333<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y2, Y5
+	VMOVUPS      all37b61fae<>+0(SB), Y6
+	VFMADD213PS  all3c530444<>+0(SB), Y5, Y6
+	VFMADD213PS  all3efff82f<>+0(SB), Y5, Y6
+	VMULPS       Y6, Y2, Y2
+	VMOVUPS      all3a559217<>+0(SB), Y6
+	VFMADD213PS  all3ddf3b5a<>+0(SB), Y5, Y6
+	VFMADD213PS  all3f800000<>+0(SB), Y5, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       Y3, Y2, Y2
+	VADDPS       Y4, Y4, Y3
+	VMULPS       Y3, Y6, Y3
+	VDIVPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (DX)(AX*4)
+	VMINPS       all40933333<>+0(SB), Y1, Y1
+	VMAXPS       allc0933333<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y1, Y2
+	VMOVUPS      all3a361fae<>+0(SB), Y3
+	VFMADD213PS  all3dd30444<>+0(SB), Y2, Y3
+	VFMADD213PS  all3f7ff82f<>+0(SB), Y2, Y3
+	VMULPS       Y3, Y1, Y1
+	VMOVUPS      all3c559217<>+0(SB), Y3
+	VFMADD213PS  all3edf3b5a<>+0(SB), Y2, Y3
+	VFMADD213PS  all3f800000<>+0(SB), Y2, Y3
+	VMASKMOVPS   (SI)(AX*4), Y0, Y2
+	VMINPS       all41133333<>+0(SB), Y2, Y2
+	VMAXPS       allc1133333<>+0(SB), Y2, Y2
+	VMULPS       Y2, Y2, Y4
+	VMOVUPS      all37b61fae<>+0(SB), Y5
+	VFMADD213PS  all3c530444<>+0(SB), Y4, Y5
+	VFMADD213PS  all3efff82f<>+0(SB), Y4, Y5
+	VMULPS       Y5, Y2, Y2
+	VMOVUPS      all3a559217<>+0(SB), Y5
+	VFMADD213PS  all3ddf3b5a<>+0(SB), Y4, Y5
+	VFMADD213PS  all3f800000<>+0(SB), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y3, Y3, Y2
+	VMULPS       Y2, Y5, Y2
+	VDIVPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+DATA all40933333<>+0(SB)/8, $0x4093333340933333
+DATA all40933333<>+8(SB)/8, $0x4093333340933333
+DATA all40933333<>+16(SB)/8, $0x4093333340933333
+DATA all40933333<>+24(SB)/8, $0x4093333340933333
+DATA all40933333<>+32(SB)/8, $0x4093333340933333
+DATA all40933333<>+40(SB)/8, $0x4093333340933333
+DATA all40933333<>+48(SB)/8, $0x4093333340933333
+DATA all40933333<>+56(SB)/8, $0x4093333340933333
+GLOBL all40933333<>(SB), RODATA|NOPTR, $64
+
+DATA allc0933333<>+0(SB)/8, $0xc0933333c0933333
+DATA allc0933333<>+8(SB)/8, $0xc0933333c0933333
+DATA allc0933333<>+16(SB)/8, $0xc0933333c0933333
+DATA allc0933333<>+24(SB)/8, $0xc0933333c0933333
+DATA allc0933333<>+32(SB)/8, $0xc0933333c0933333
+DATA allc0933333<>+40(SB)/8, $0xc0933333c0933333
+DATA allc0933333<>+48(SB)/8, $0xc0933333c0933333
+DATA allc0933333<>+56(SB)/8, $0xc0933333c0933333
+GLOBL allc0933333<>(SB), RODATA|NOPTR, $64
+
+DATA all3a361fae<>+0(SB)/8, $0x3a361fae3a361fae
+DATA all3a361fae<>+8(SB)/8, $0x3a361fae3a361fae
+DATA all3a361fae<>+16(SB)/8, $0x3a361fae3a361fae
+DATA all3a361fae<>+24(SB)/8, $0x3a361fae3a361fae
+DATA all3a361fae<>+32(SB)/8, $0x3a361fae3a361fae
+DATA all3a361fae<>+40(SB)/8, $0x3a361fae3a361fae
+DATA all3a361fae<>+48(SB)/8, $0x3a361fae3a361fae
+DATA all3a361fae<>+56(SB)/8, $0x3a361fae3a361fae
+GLOBL all3a361fae<>(SB), RODATA|NOPTR, $64
+
+DATA all3dd30444<>+0(SB)/8, $0x3dd304443dd30444
+DATA all3dd30444<>+8(SB)/8, $0x3dd304443dd30444
+DATA all3dd30444<>+16(SB)/8, $0x3dd304443dd30444
+DATA all3dd30444<>+24(SB)/8, $0x3dd304443dd30444
+DATA all3dd30444<>+32(SB)/8, $0x3dd304443dd30444
+DATA all3dd30444<>+40(SB)/8, $0x3dd304443dd30444
+DATA all3dd30444<>+48(SB)/8, $0x3dd304443dd30444
+DATA all3dd30444<>+56(SB)/8, $0x3dd304443dd30444
+GLOBL all3dd30444<>(SB), RODATA|NOPTR, $64
+
+DATA all3f7ff82f<>+0(SB)/8, $0x3f7ff82f3f7ff82f
+DATA all3f7ff82f<>+8(SB)/8, $0x3f7ff82f3f7ff82f
+DATA all3f7ff82f<>+16(SB)/8, $0x3f7ff82f3f7ff82f
+DATA all3f7ff82f<>+24(SB)/8, $0x3f7ff82f3f7ff82f
+DATA all3f7ff82f<>+32(SB)/8, $0x3f7ff82f3f7ff82f
+DATA all3f7ff82f<>+40(SB)/8, $0x3f7ff82f3f7ff82f
+DATA all3f7ff82f<>+48(SB)/8, $0x3f7ff82f3f7ff82f
+DATA all3f7ff82f<>+56(SB)/8, $0x3f7ff82f3f7ff82f
+GLOBL all3f7ff82f<>(SB), RODATA|NOPTR, $64
+
+DATA all3c559217<>+0(SB)/8, $0x3c5592173c559217
+DATA all3c559217<>+8(SB)/8, $0x3c5592173c559217
+DATA all3c559217<>+16(SB)/8, $0x3c5592173c559217
+DATA all3c559217<>+24(SB)/8, $0x3c5592173c559217
+DATA all3c559217<>+32(SB)/8, $0x3c5592173c559217
+DATA all3c559217<>+40(SB)/8, $0x3c5592173c559217
+DATA all3c559217<>+48(SB)/8, $0x3c5592173c559217
+DATA all3c559217<>+56(SB)/8, $0x3c5592173c559217
+GLOBL all3c559217<>(SB), RODATA|NOPTR, $64
+
+DATA all3edf3b5a<>+0(SB)/8, $0x3edf3b5a3edf3b5a
+DATA all3edf3b5a<>+8(SB)/8, $0x3edf3b5a3edf3b5a
+DATA all3edf3b5a<>+16(SB)/8, $0x3edf3b5a3edf3b5a
+DATA all3edf3b5a<>+24(SB)/8, $0x3edf3b5a3edf3b5a
+DATA all3edf3b5a<>+32(SB)/8, $0x3edf3b5a3edf3b5a
+DATA all3edf3b5a<>+40(SB)/8, $0x3edf3b5a3edf3b5a
+DATA all3edf3b5a<>+48(SB)/8, $0x3edf3b5a3edf3b5a
+DATA all3edf3b5a<>+56(SB)/8, $0x3edf3b5a3edf3b5a
+GLOBL all3edf3b5a<>(SB), RODATA|NOPTR, $64
+
+DATA all41133333<>+0(SB)/8, $0x4113333341133333
+DATA all41133333<>+8(SB)/8, $0x4113333341133333
+DATA all41133333<>+16(SB)/8, $0x4113333341133333
+DATA all41133333<>+24(SB)/8, $0x4113333341133333
+DATA all41133333<>+32(SB)/8, $0x4113333341133333
+DATA all41133333<>+40(SB)/8, $0x4113333341133333
+DATA all41133333<>+48(SB)/8, $0x4113333341133333
+DATA all41133333<>+56(SB)/8, $0x4113333341133333
+GLOBL all41133333<>(SB), RODATA|NOPTR, $64
+
+DATA allc1133333<>+0(SB)/8, $0xc1133333c1133333
+DATA allc1133333<>+8(SB)/8, $0xc1133333c1133333
+DATA allc1133333<>+16(SB)/8, $0xc1133333c1133333
+DATA allc1133333<>+24(SB)/8, $0xc1133333c1133333
+DATA allc1133333<>+32(SB)/8, $0xc1133333c1133333
+DATA allc1133333<>+40(SB)/8, $0xc1133333c1133333
+DATA allc1133333<>+48(SB)/8, $0xc1133333c1133333
+DATA allc1133333<>+56(SB)/8, $0xc1133333c1133333
+GLOBL allc1133333<>(SB), RODATA|NOPTR, $64
+
+DATA all37b61fae<>+0(SB)/8, $0x37b61fae37b61fae
+DATA all37b61fae<>+8(SB)/8, $0x37b61fae37b61fae
+DATA all37b61fae<>+16(SB)/8, $0x37b61fae37b61fae
+DATA all37b61fae<>+24(SB)/8, $0x37b61fae37b61fae
+DATA all37b61fae<>+32(SB)/8, $0x37b61fae37b61fae
+DATA all37b61fae<>+40(SB)/8, $0x37b61fae37b61fae
+DATA all37b61fae<>+48(SB)/8, $0x37b61fae37b61fae
+DATA all37b61fae<>+56(SB)/8, $0x37b61fae37b61fae
+GLOBL all37b61fae<>(SB), RODATA|NOPTR, $64
+
+DATA all3c530444<>+0(SB)/8, $0x3c5304443c530444
+DATA all3c530444<>+8(SB)/8, $0x3c5304443c530444
+DATA all3c530444<>+16(SB)/8, $0x3c5304443c530444
+DATA all3c530444<>+24(SB)/8, $0x3c5304443c530444
+DATA all3c530444<>+32(SB)/8, $0x3c5304443c530444
+DATA all3c530444<>+40(SB)/8, $0x3c5304443c530444
+DATA all3c530444<>+48(SB)/8, $0x3c5304443c530444
+DATA all3c530444<>+56(SB)/8, $0x3c5304443c530444
+GLOBL all3c530444<>(SB), RODATA|NOPTR, $64
+
+DATA all3efff82f<>+0(SB)/8, $0x3efff82f3efff82f
+DATA all3efff82f<>+8(SB)/8, $0x3efff82f3efff82f
+DATA all3efff82f<>+16(SB)/8, $0x3efff82f3efff82f
+DATA all3efff82f<>+24(SB)/8, $0x3efff82f3efff82f
+DATA all3efff82f<>+32(SB)/8, $0x3efff82f3efff82f
+DATA all3efff82f<>+40(SB)/8, $0x3efff82f3efff82f
+DATA all3efff82f<>+48(SB)/8, $0x3efff82f3efff82f
+DATA all3efff82f<>+56(SB)/8, $0x3efff82f3efff82f
+GLOBL all3efff82f<>(SB), RODATA|NOPTR, $64
+
+DATA all3a559217<>+0(SB)/8, $0x3a5592173a559217
+DATA all3a559217<>+8(SB)/8, $0x3a5592173a559217
+DATA all3a559217<>+16(SB)/8, $0x3a5592173a559217
+DATA all3a559217<>+24(SB)/8, $0x3a5592173a559217
+DATA all3a559217<>+32(SB)/8, $0x3a5592173a559217
+DATA all3a559217<>+40(SB)/8, $0x3a5592173a559217
+DATA all3a559217<>+48(SB)/8, $0x3a5592173a559217
+DATA all3a559217<>+56(SB)/8, $0x3a5592173a559217
+GLOBL all3a559217<>(SB), RODATA|NOPTR, $64
+
+DATA all3ddf3b5a<>+0(SB)/8, $0x3ddf3b5a3ddf3b5a
+DATA all3ddf3b5a<>+8(SB)/8, $0x3ddf3b5a3ddf3b5a
+DATA all3ddf3b5a<>+16(SB)/8, $0x3ddf3b5a3ddf3b5a
+DATA all3ddf3b5a<>+24(SB)/8, $0x3ddf3b5a3ddf3b5a
+DATA all3ddf3b5a<>+32(SB)/8, $0x3ddf3b5a3ddf3b5a
+DATA all3ddf3b5a<>+40(SB)/8, $0x3ddf3b5a3ddf3b5a
+DATA all3ddf3b5a<>+48(SB)/8, $0x3ddf3b5a3ddf3b5a
+DATA all3ddf3b5a<>+56(SB)/8, $0x3ddf3b5a3ddf3b5a
+GLOBL all3ddf3b5a<>(SB), RODATA|NOPTR, $64
+
 // func maxAbsAVX2(x []float32) float32
 // Requires: AVX, AVX2, SSE
 TEXT ·maxAbsAVX2(SB), NOSPLIT, $0-28
@@ -9382,6 +9701,185 @@ tail:
 	VSUBPS       Z1, Z2, Z1
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (SI)(AX*4)
+
+done:
+	VZEROUPPER
+	RET
+
+// func roughStepAVX512(h []float32, c []float32, i []float32, o []float32, u []float32, f []float32, memory []float32)
+// Requires: AVX, AVX512F
+TEXT ·roughStepAVX512(SB), NOSPLIT, $0-168
+	MOVQ h_base+0(FP), CX
+	MOVQ c_base+24(FP), DX
+	MOVQ i_base+48(FP), BX
+	MOVQ o_base+72(FP), SI
+	MOVQ u_base+96(FP), DI
+	MOVQ f_base+120(FP), R8
+	MOVQ memory_base+144(FP), R9
+	MOVQ h_len+8(FP), R10
+	XORQ AX, AX
+
+whole:
+	CMPQ        R10, $0x10
+	JL          tail
+	VMOVUPS     (DI)(AX*4), Z0
+	VMINPS      all40933333<>+0(SB), Z0, Z0
+	VMAXPS      allc0933333<>+0(SB), Z0, Z0
+	VMULPS      Z0, Z0, Z1
+	VMOVUPS     all3a361fae<>+0(SB), Z2
+	VFMADD213PS all3dd30444<>+0(SB), Z1, Z2
+	VFMADD213PS all3f7ff82f<>+0(SB), Z1, Z2
+	VMULPS      Z2, Z0, Z0
+	VMOVUPS     all3c559217<>+0(SB), Z2
+	VFMADD213PS all3edf3b5a<>+0(SB), Z1, Z2
+	VFMADD213PS all3f800000<>+0(SB), Z1, Z2
+	VMOVUPS     (BX)(AX*4), Z1
+	VMINPS      all41133333<>+0(SB), Z1, Z1
+	VMAXPS      allc1133333<>+0(SB), Z1, Z1
+	VMULPS      Z1, Z1, Z3
+	VMOVUPS     all37b61fae<>+0(SB), Z4
+	VFMADD213PS all3c530444<>+0(SB), Z3, Z4
+	VFMADD213PS all3efff82f<>+0(SB), Z3, Z4
+	VMULPS      Z4, Z1, Z1
+	VMOVUPS     all3a559217<>+0(SB), Z4
+	VFMADD213PS all3ddf3b5a<>+0(SB), Z3, Z4
+	VFMADD213PS all3f800000<>+0(SB), Z3, Z4
+	VADDPS      Z4, Z1, Z1
+	VMULPS      Z0, Z1, Z0
+	VADDPS      Z2, Z2, Z1
+	VMULPS      Z1, Z4, Z1
+	VDIVPS      Z1, Z0, Z0
+	VMOVUPS     (R8)(AX*4), Z1
+	VMOVUPS     (R9)(AX*4), Z2
+	VMOVUPS     all3f800000<>+0(SB), Z3
+	VMINPS      all41133333<>+0(SB), Z1, Z1
+	VMAXPS      allc1133333<>+0(SB), Z1, Z1
+	VMULPS      Z1, Z1, Z4
+	VMOVUPS     all37b61fae<>+0(SB), Z5
+	VFMADD213PS all3c530444<>+0(SB), Z4, Z5
+	VFMADD213PS all3efff82f<>+0(SB), Z4, Z5
+	VMULPS      Z5, Z1, Z1
+	VMOVUPS     all3a559217<>+0(SB), Z5
+	VFMADD213PS all3ddf3b5a<>+0(SB), Z4, Z5
+	VFMADD213PS all3f800000<>+0(SB), Z4, Z5
+	VADDPS      Z5, Z1, Z1
+	VMULPS      Z2, Z1, Z1
+	VADDPS      Z3, Z3, Z2
+	VMULPS      Z2, Z5, Z2
+	VDIVPS      Z2, Z1, Z1
+	VADDPS      Z1, Z0, Z0
+	VMOVUPS     Z0, (DX)(AX*4)
+	VMINPS      all40933333<>+0(SB), Z0, Z0
+	VMAXPS      allc0933333<>+0(SB), Z0, Z0
+	VMULPS      Z0, Z0, Z1
+	VMOVUPS     all3a361fae<>+0(SB), Z2
+	VFMADD213PS all3dd30444<>+0(SB), Z1, Z2
+	VFMADD213PS all3f7ff82f<>+0(SB), Z1, Z2
+	VMULPS      Z2, Z0, Z0
+	VMOVUPS     all3c559217<>+0(SB), Z2
+	VFMADD213PS all3edf3b5a<>+0(SB), Z1, Z2
+	VFMADD213PS all3f800000<>+0(SB), Z1, Z2
+	VMOVUPS     (SI)(AX*4), Z1
+	VMINPS      all41133333<>+0(SB), Z1, Z1
+	VMAXPS      allc1133333<>+0(SB), Z1, Z1
+	VMULPS      Z1, Z1, Z3
+	VMOVUPS     all37b61fae<>+0(SB), Z4
+	VFMADD213PS all3c530444<>+0(SB), Z3, Z4
+	VFMADD213PS all3efff82f<>+0(SB), Z3, Z4
+	VMULPS      Z4, Z1, Z1
+	VMOVUPS     all3a559217<>+0(SB), Z4
+	VFMADD213PS all3ddf3b5a<>+0(SB), Z3, Z4
+	VFMADD213PS all3f800000<>+0(SB), Z3, Z4
+	VADDPS      Z4, Z1, Z1
+	VMULPS      Z0, Z1, Z0
+	VADDPS      Z2, Z2, Z1
+	VMULPS      Z1, Z4, Z1
+	VDIVPS      Z1, Z0, Z0
+	VMOVUPS     Z0, (CX)(AX*4)
+	ADDQ        $0x10, AX
+	SUBQ        $0x10, R10
+	JMP         whole
+
+tail:
+	TESTQ        R10, R10
+	JZ           done
+	VMOVQ        R10, X0
+	VPBROADCASTD X0, Z0
+	VPCMPGTD     laneNumbers<>+0(SB), Z0, K1
+	VMOVUPS.Z    (DI)(AX*4), K1, Z0
+	VMINPS       all40933333<>+0(SB), Z0, Z0
+	VMAXPS       allc0933333<>+0(SB), Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VMOVUPS      all3a361fae<>+0(SB), Z2
+	VFMADD213PS  all3dd30444<>+0(SB), Z1, Z2
+	VFMADD213PS  all3f7ff82f<>+0(SB), Z1, Z2
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      all3c559217<>+0(SB), Z2
+	VFMADD213PS  all3edf3b5a<>+0(SB), Z1, Z2
+	VFMADD213PS  all3f800000<>+0(SB), Z1, Z2
+	VMOVUPS.Z    (BX)(AX*4), K1, Z1
+	VMINPS       all41133333<>+0(SB), Z1, Z1
+	VMAXPS       allc1133333<>+0(SB), Z1, Z1
+	VMULPS       Z1, Z1, Z3
+	VMOVUPS      all37b61fae<>+0(SB), Z4
+	VFMADD213PS  all3c530444<>+0(SB), Z3, Z4
+	VFMADD213PS  all3efff82f<>+0(SB), Z3, Z4
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      all3a559217<>+0(SB), Z4
+	VFMADD213PS  all3ddf3b5a<>+0(SB), Z3, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       Z0, Z1, Z0
+	VADDPS       Z2, Z2, Z1
+	VMULPS       Z1, Z4, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS.Z    (R8)(AX*4), K1, Z1
+	VMOVUPS.Z    (R9)(AX*4), K1, Z2
+	VMOVUPS      all3f800000<>+0(SB), Z3
+	VMINPS       all41133333<>+0(SB), Z1, Z1
+	VMAXPS       allc1133333<>+0(SB), Z1, Z1
+	VMULPS       Z1, Z1, Z4
+	VMOVUPS      all37b61fae<>+0(SB), Z5
+	VFMADD213PS  all3c530444<>+0(SB), Z4, Z5
+	VFMADD213PS  all3efff82f<>+0(SB), Z4, Z5
+	VMULPS       Z5, Z1, Z1
+	VMOVUPS      all3a559217<>+0(SB), Z5
+	VFMADD213PS  all3ddf3b5a<>+0(SB), Z4, Z5
+	VFMADD213PS  all3f800000<>+0(SB), Z4, Z5
+	VADDPS       Z5, Z1, Z1
+	VMULPS       Z2, Z1, Z1
+	VADDPS       Z3, Z3, Z2
+	VMULPS       Z2, Z5, Z2
+	VDIVPS       Z2, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (DX)(AX*4)
+	VMINPS       all40933333<>+0(SB), Z0, Z0
+	VMAXPS       allc0933333<>+0(SB), Z0, Z0
+	VMULPS       Z0, Z0, Z1
+	VMOVUPS      all3a361fae<>+0(SB), Z2
+	VFMADD213PS  all3dd30444<>+0(SB), Z1, Z2
+	VFMADD213PS  all3f7ff82f<>+0(SB), Z1, Z2
+	VMULPS       Z2, Z0, Z0
+	VMOVUPS      all3c559217<>+0(SB), Z2
+	VFMADD213PS  all3edf3b5a<>+0(SB), Z1, Z2
+	VFMADD213PS  all3f800000<>+0(SB), Z1, Z2
+	VMOVUPS.Z    (SI)(AX*4), K1, Z1
+	VMINPS       all41133333<>+0(SB), Z1, Z1
+	VMAXPS       allc1133333<>+0(SB), Z1, Z1
+	VMULPS       Z1, Z1, Z3
+	VMOVUPS      all37b61fae<>+0(SB), Z4
+	VFMADD213PS  all3c530444<>+0(SB), Z3, Z4
+	VFMADD213PS  all3efff82f<>+0(SB), Z3, Z4
+	VMULPS       Z4, Z1, Z1
+	VMOVUPS      all3a559217<>+0(SB), Z4
+	VFMADD213PS  all3ddf3b5a<>+0(SB), Z3, Z4
+	VFMADD213PS  all3f800000<>+0(SB), Z3, Z4
+	VADDPS       Z4, Z1, Z1
+	VMULPS       Z0, Z1, Z0
+	VADDPS       Z2, Z2, Z1
+	VMULPS       Z1, Z4, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (CX)(AX*4)
 
 done:
 	VZEROUPPER

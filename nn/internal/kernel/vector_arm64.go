@@ -84,6 +84,11 @@ func forgetNEON(c, f, memory []float32)
 //go:noescape
 func cellNEON(h, c, i, o, u []float32)
 
+// roughStepNEON equals roughStep.
+//
+//go:noescape
+func roughStepNEON(h, c, i, o, u, f, memory []float32)
+
 // forgetGradNEON equals forgetGrad.
 //
 //go:noescape

@@ -9287,6 +9287,225 @@ elements:
 done:
 	RET
 
+// func roughStepNEON(h, c, i, o, u, f, memory []float32)
+TEXT ·roughStepNEON(SB), NOSPLIT, $0-168
+	MOVD h_base+0(FP), R0
+	MOVD c_base+24(FP), R1
+	MOVD i_base+48(FP), R2
+	MOVD o_base+72(FP), R3
+	MOVD u_base+96(FP), R4
+	MOVD f_base+120(FP), R5
+	MOVD memory_base+144(FP), R6
+	MOVD h_len+8(FP), R12
+	MOVD ZR, R13
+	MOVD $0x40933333, R14 // 4.6
+	VDUP R14, V0.S4
+	MOVD $0xc0933333, R14 // -4.6
+	VDUP R14, V1.S4
+	MOVD $0x3f7ff82f, R14 // 0.99988073
+	VDUP R14, V2.S4
+	MOVD $0x3dd30444, R14 // 0.10303548
+	VDUP R14, V3.S4
+	MOVD $0x3a361fae, R14 // 0.00069474697
+	VDUP R14, V4.S4
+	MOVD $0x3f800000, R14 // 1
+	VDUP R14, V5.S4
+	MOVD $0x3edf3b5a, R14 // 0.4359997
+	VDUP R14, V6.S4
+	MOVD $0x3c559217, R14 // 0.013035319
+	VDUP R14, V7.S4
+	MOVD $0x3f000000, R14 // 0.5
+	VDUP R14, V8.S4
+
+vectors:
+	CMP $4, R12
+	BLT elements
+	WORD $0x3ced6889 // ldr q9, [x4, x13]
+	WORD $0x4ea0c52a // fminnm v10.4s, v9.4s, v0.4s
+	WORD $0x4e21c54b // fmaxnm v11.4s, v10.4s, v1.4s
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	VMOV V2.B16, V14.B16
+	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
+	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
+	VMOV V6.B16, V16.B16
+	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
+	WORD $0x3ced6852 // ldr q18, [x2, x13]
+	WORD $0x6e28de53 // fmul v19.4s, v18.4s, v8.4s
+	WORD $0x4ea0c674 // fminnm v20.4s, v19.4s, v0.4s
+	WORD $0x4e21c695 // fmaxnm v21.4s, v20.4s, v1.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x4e24ced7 // fmla v23.4s, v22.4s, v4.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
+	VMOV V6.B16, V26.B16
+	WORD $0x4e27ceda // fmla v26.4s, v22.4s, v7.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x4e3acedb // fmla v27.4s, v22.4s, v26.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
+	WORD $0x4e31d63e // fadd v30.4s, v17.4s, v17.4s
+	WORD $0x6e3edf7f // fmul v31.4s, v27.4s, v30.4s
+	WORD $0x6e3fffa9 // fdiv v9.4s, v29.4s, v31.4s
+	WORD $0x3ced68ca // ldr q10, [x6, x13]
+	WORD $0x3ced68ad // ldr q13, [x5, x13]
+	WORD $0x6e28ddab // fmul v11.4s, v13.4s, v8.4s
+	WORD $0x4ea0c56e // fminnm v14.4s, v11.4s, v0.4s
+	WORD $0x4e21c5cc // fmaxnm v12.4s, v14.4s, v1.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	VMOV V3.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	VMOV V2.B16, V19.B16
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD $0x6e33dd94 // fmul v20.4s, v12.4s, v19.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4e37ce15 // fmla v21.4s, v16.4s, v23.4s
+	WORD $0x4e35d698 // fadd v24.4s, v20.4s, v21.4s
+	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
+	WORD $0x4e25d4ba // fadd v26.4s, v5.4s, v5.4s
+	WORD $0x6e3adeb9 // fmul v25.4s, v21.4s, v26.4s
+	WORD $0x6e39fedc // fdiv v28.4s, v22.4s, v25.4s
+	WORD $0x4e3cd52f // fadd v15.4s, v9.4s, v28.4s
+	WORD $0x3cad682f // str q15, [x1, x13]
+	WORD $0x4ea0c5f1 // fminnm v17.4s, v15.4s, v0.4s
+	WORD $0x4e21c63b // fmaxnm v27.4s, v17.4s, v1.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	VMOV V3.B16, V29.B16
+	WORD $0x4e24cfdd // fmla v29.4s, v30.4s, v4.4s
+	VMOV V2.B16, V31.B16
+	WORD $0x4e3dcfdf // fmla v31.4s, v30.4s, v29.4s
+	WORD $0x6e3fdf6d // fmul v13.4s, v27.4s, v31.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e27cfcb // fmla v11.4s, v30.4s, v7.4s
+	VMOV V5.B16, V14.B16
+	WORD $0x4e2bcfce // fmla v14.4s, v30.4s, v11.4s
+	WORD $0x3ced6872 // ldr q18, [x3, x13]
+	WORD $0x6e28de4c // fmul v12.4s, v18.4s, v8.4s
+	WORD $0x4ea0c593 // fminnm v19.4s, v12.4s, v0.4s
+	WORD $0x4e21c670 // fmaxnm v16.4s, v19.4s, v1.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	VMOV V3.B16, V20.B16
+	WORD $0x4e24cef4 // fmla v20.4s, v23.4s, v4.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e34cef8 // fmla v24.4s, v23.4s, v20.4s
+	WORD $0x6e38de0a // fmul v10.4s, v16.4s, v24.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4e27cef5 // fmla v21.4s, v23.4s, v7.4s
+	VMOV V5.B16, V26.B16
+	WORD $0x4e35cefa // fmla v26.4s, v23.4s, v21.4s
+	WORD $0x4e3ad556 // fadd v22.4s, v10.4s, v26.4s
+	WORD $0x6e2dded9 // fmul v25.4s, v22.4s, v13.4s
+	WORD $0x4e2ed5c9 // fadd v9.4s, v14.4s, v14.4s
+	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
+	WORD $0x6e3cff2f // fdiv v15.4s, v25.4s, v28.4s
+	WORD $0x3cad680f // str q15, [x0, x13]
+	ADD $16, R13
+	SUB $4, R12
+	B vectors
+
+elements:
+	CMP $1, R12
+	BLT done
+	WORD $0xbc6d6889 // ldr s9, [x4, x13]
+	WORD $0x4ea0c52a // fminnm v10.4s, v9.4s, v0.4s
+	WORD $0x4e21c54b // fmaxnm v11.4s, v10.4s, v1.4s
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	VMOV V3.B16, V13.B16
+	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
+	VMOV V2.B16, V14.B16
+	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
+	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
+	VMOV V6.B16, V16.B16
+	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
+	VMOV V5.B16, V17.B16
+	WORD $0x4e30cd91 // fmla v17.4s, v12.4s, v16.4s
+	WORD $0xbc6d6852 // ldr s18, [x2, x13]
+	WORD $0x6e28de53 // fmul v19.4s, v18.4s, v8.4s
+	WORD $0x4ea0c674 // fminnm v20.4s, v19.4s, v0.4s
+	WORD $0x4e21c695 // fmaxnm v21.4s, v20.4s, v1.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	VMOV V3.B16, V23.B16
+	WORD $0x4e24ced7 // fmla v23.4s, v22.4s, v4.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e37ced8 // fmla v24.4s, v22.4s, v23.4s
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
+	VMOV V6.B16, V26.B16
+	WORD $0x4e27ceda // fmla v26.4s, v22.4s, v7.4s
+	VMOV V5.B16, V27.B16
+	WORD $0x4e3acedb // fmla v27.4s, v22.4s, v26.4s
+	WORD $0x4e3bd73c // fadd v28.4s, v25.4s, v27.4s
+	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
+	WORD $0x4e31d63e // fadd v30.4s, v17.4s, v17.4s
+	WORD $0x6e3edf7f // fmul v31.4s, v27.4s, v30.4s
+	WORD $0x6e3fffa9 // fdiv v9.4s, v29.4s, v31.4s
+	WORD $0xbc6d68ca // ldr s10, [x6, x13]
+	WORD $0xbc6d68ad // ldr s13, [x5, x13]
+	WORD $0x6e28ddab // fmul v11.4s, v13.4s, v8.4s
+	WORD $0x4ea0c56e // fminnm v14.4s, v11.4s, v0.4s
+	WORD $0x4e21c5cc // fmaxnm v12.4s, v14.4s, v1.4s
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	VMOV V3.B16, V18.B16
+	WORD $0x4e24ce12 // fmla v18.4s, v16.4s, v4.4s
+	VMOV V2.B16, V19.B16
+	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
+	WORD $0x6e33dd94 // fmul v20.4s, v12.4s, v19.4s
+	VMOV V6.B16, V23.B16
+	WORD $0x4e27ce17 // fmla v23.4s, v16.4s, v7.4s
+	VMOV V5.B16, V21.B16
+	WORD $0x4e37ce15 // fmla v21.4s, v16.4s, v23.4s
+	WORD $0x4e35d698 // fadd v24.4s, v20.4s, v21.4s
+	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
+	WORD $0x4e25d4ba // fadd v26.4s, v5.4s, v5.4s
+	WORD $0x6e3adeb9 // fmul v25.4s, v21.4s, v26.4s
+	WORD $0x6e39fedc // fdiv v28.4s, v22.4s, v25.4s
+	WORD $0x4e3cd52f // fadd v15.4s, v9.4s, v28.4s
+	WORD $0xbc2d682f // str s15, [x1, x13]
+	WORD $0x4ea0c5f1 // fminnm v17.4s, v15.4s, v0.4s
+	WORD $0x4e21c63b // fmaxnm v27.4s, v17.4s, v1.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	VMOV V3.B16, V29.B16
+	WORD $0x4e24cfdd // fmla v29.4s, v30.4s, v4.4s
+	VMOV V2.B16, V31.B16
+	WORD $0x4e3dcfdf // fmla v31.4s, v30.4s, v29.4s
+	WORD $0x6e3fdf6d // fmul v13.4s, v27.4s, v31.4s
+	VMOV V6.B16, V11.B16
+	WORD $0x4e27cfcb // fmla v11.4s, v30.4s, v7.4s
+	VMOV V5.B16, V14.B16
+	WORD $0x4e2bcfce // fmla v14.4s, v30.4s, v11.4s
+	WORD $0xbc6d6872 // ldr s18, [x3, x13]
+	WORD $0x6e28de4c // fmul v12.4s, v18.4s, v8.4s
+	WORD $0x4ea0c593 // fminnm v19.4s, v12.4s, v0.4s
+	WORD $0x4e21c670 // fmaxnm v16.4s, v19.4s, v1.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	VMOV V3.B16, V20.B16
+	WORD $0x4e24cef4 // fmla v20.4s, v23.4s, v4.4s
+	VMOV V2.B16, V24.B16
+	WORD $0x4e34cef8 // fmla v24.4s, v23.4s, v20.4s
+	WORD $0x6e38de0a // fmul v10.4s, v16.4s, v24.4s
+	VMOV V6.B16, V21.B16
+	WORD $0x4e27cef5 // fmla v21.4s, v23.4s, v7.4s
+	VMOV V5.B16, V26.B16
+	WORD $0x4e35cefa // fmla v26.4s, v23.4s, v21.4s
+	WORD $0x4e3ad556 // fadd v22.4s, v10.4s, v26.4s
+	WORD $0x6e2dded9 // fmul v25.4s, v22.4s, v13.4s
+	WORD $0x4e2ed5c9 // fadd v9.4s, v14.4s, v14.4s
+	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
+	WORD $0x6e3cff2f // fdiv v15.4s, v25.4s, v28.4s
+	WORD $0xbc2d680f // str s15, [x0, x13]
+	ADD $4, R13
+	SUB $1, R12
+	B elements
+
+done:
+	RET
+
 // func forgetGradNEON(df, dMemory, dc, f, memory []float32)
 TEXT ·forgetGradNEON(SB), NOSPLIT, $0-120
 	MOVD df_base+0(FP), R0

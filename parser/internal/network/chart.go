@@ -136,6 +136,11 @@ func (c *Chart) compose(action Action, head, dependent int32) int32 {
 	return int32(len(c.items) - 1)
 }
 
+// Finished reports whether a state has built a whole tree.
+func (c *Chart) Finished(s State) bool {
+	return s.hasRoot && s.top[buffer] == none && c.Situation(s).Finished()
+}
+
 // Situation returns what decides the legal moves of a state.
 func (c *Chart) Situation(s State) transition.Situation {
 	situation := transition.Situation{BufferEmpty: s.top[buffer] == none, HasRoot: s.hasRoot, MayPromote: s.promotes < c.promoteLimit}

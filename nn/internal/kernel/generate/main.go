@@ -12,6 +12,7 @@ func main() {
 		set.arithmetic()
 		set.activations()
 		set.cells()
+		set.roughStep()
 		set.reductions()
 	}
 	build.Generate()

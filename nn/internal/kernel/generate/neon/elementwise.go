@@ -100,6 +100,8 @@ func (p *program) cells() {
 		l.set("h", l.mul(l.sigmoid(l.get("o")), l.tanh(c)))
 	}, "h, c, i, o, u []float32")
 
+	p.elementwise("roughStep", (*loop).roughStep, "h, c, i, o, u, f, memory []float32")
+
 	p.elementwise("forgetGrad", func(l *loop) {
 		gate, dc := l.sigmoid(l.get("f")), l.get("dc")
 		l.set("df", l.mul(l.mul(dc, l.get("memory")), l.sigmoidSlope(gate)))
