@@ -28,8 +28,8 @@ type Parser struct {
 const (
 	// When fewer than activeWords words are being searched, the encoder reads
 	// about groupWords more. That fills the matrix products, and not the cache.
-	activeWords = 256
-	groupWords  = 256
+	activeWords = 96
+	groupWords  = 128
 
 	// Past memoryLimit bytes of vectors only the oldest searches go on, until
 	// they have made room. None starts past half of it.
