@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
@@ -243,20 +244,38 @@ func TestJoinedStreamsAreRefused(t *testing.T) {
 	readtest.Text(t, Arrow, "in", data+data).WantError(t, "cannot be joined", false)
 }
 
-// A wrong count in a footer or a schema must not be taken for a size to allocate.
-func TestHugeCountsAreRefused(t *testing.T) {
-	for name, huge := range map[string]string{"version1.parquet": "\xfc\xfe\xff\xff\xff\x07", "version1.arrow": "\xff\xff\xff\x7f"} {
-		data, refused := load(t, name), 0
-		for at := len(data) - 2000; at < len(data)-16; at += 4 {
-			damaged := data[:at] + huge + data[at+len(huge):]
-			in := open(t, damaged, formats.ReadOptions{})
+// A wrong count or size anywhere must not be taken for memory to allocate.
+func TestHugeSizesAreNotAllocated(t *testing.T) {
+	const thriftList, thriftNumber, littleEndian = "\xfc\xfe\xff\xff\xff\x07", "\xfe\xff\xff\xff\x07", "\xff\xff\xff\x3f"
+	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	for _, c := range []struct {
+		name, huge string
+		from, to   int
+		step       int
+	}{
+		{"documents.parquet", thriftNumber, 4, 500, 1},
+		{"documents.parquet", thriftList, 1000, 3000, 5},
+		{"documents-polars.arrows", littleEndian, 8, 3000, 4},
+	} {
+		data, refused := load(t, c.name), 0
+		for at := c.from; at < min(c.to, len(data)-len(c.huge)); at += c.step {
+			damaged := data[:at] + c.huge + data[at+len(c.huge):]
+			in := open(t, damaged, documentOptions)
 			in.Random = io.NewSectionReader(strings.NewReader(damaged), 0, int64(len(damaged)))
-			if _, err := Columns(in); err != nil {
-				refused++
+			metrics.Read(allocated)
+			before := allocated[0].Value.Uint64()
+			for _, err := range registry.Read(in) {
+				if err != nil {
+					refused++
+					break
+				}
+			}
+			if metrics.Read(allocated); allocated[0].Value.Uint64()-before > 200<<20 {
+				t.Fatalf("%s, damaged at byte %d: allocated %d bytes", c.name, at, allocated[0].Value.Uint64()-before)
 			}
 		}
 		if refused == 0 {
-			t.Errorf("%s: no damage was noticed", name)
+			t.Errorf("%s: no damage was noticed", c.name)
 		}
 	}
 }

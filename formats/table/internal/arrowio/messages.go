@@ -9,6 +9,8 @@ import (
 
 	"github.com/apache/arrow/go/v15/arrow/ipc"
 	"github.com/apache/arrow/go/v15/arrow/memory"
+
+	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
 )
 
 // The library's own readers allocate whatever a file asks for, and take a stream
@@ -19,8 +21,11 @@ type messageSource interface {
 	next() (header, body []byte, err error)
 }
 
-// messages is an ipc.MessageReader.
-type messages struct{ source messageSource }
+// messages is an ipc.MessageReader, and the memory.Allocator for their content.
+type messages struct {
+	source   messageSource
+	bodySize int // of the latest
+}
 
 func (m *messages) Message() (*ipc.Message, error) {
 	header, body, err := m.source.next()
@@ -30,11 +35,27 @@ func (m *messages) Message() (*ipc.Message, error) {
 	if err := checkMessage(header); err != nil {
 		return nil, err
 	}
+	m.bodySize = len(body)
 	return ipc.NewMessage(memory.NewBufferBytes(header), memory.NewBufferBytes(body)), nil
 }
 
 func (*messages) Retain()  {}
 func (*messages) Release() {}
+
+func (m *messages) Allocate(size int) []byte {
+	if !cell.Believable(int64(size), int64(m.bodySize)) {
+		panic(fmt.Errorf("a batch of %d bytes claims to hold %d", m.bodySize, size)) // for Guard
+	}
+	return make([]byte, size)
+}
+
+func (m *messages) Reallocate(size int, old []byte) []byte {
+	buffer := m.Allocate(size)
+	copy(buffer, old)
+	return buffer
+}
+
+func (*messages) Free([]byte) {}
 
 var errNoEnd = errors.New("the mark that ends it is missing")
 
@@ -128,23 +149,3 @@ func (f *fileSource) readFooter() ([]byte, error) {
 	}
 	return schemaMessage(footer), nil
 }
-
-// boundedAllocator refuses the sizes that a damaged compressed buffer claims.
-type boundedAllocator struct{}
-
-const maxBuffer = 2 << 30
-
-func (boundedAllocator) Allocate(size int) []byte {
-	if size > maxBuffer {
-		panic(fmt.Sprintf("a buffer of %d bytes is past the limit of 2 GiB", size))
-	}
-	return make([]byte, size)
-}
-
-func (a boundedAllocator) Reallocate(size int, old []byte) []byte {
-	buffer := a.Allocate(size)
-	copy(buffer, old)
-	return buffer
-}
-
-func (boundedAllocator) Free([]byte) {}

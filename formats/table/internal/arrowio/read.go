@@ -37,7 +37,8 @@ func Open(in *formats.Input) (cell.Reader, error) {
 		source = &fileSource{file: in.Random, progress: r.ReportProgress}
 	}
 	return r, r.Guard(func() (err error) {
-		r.batches, err = ipc.NewReaderFromMessageReader(&messages{source: source}, ipc.WithAllocator(boundedAllocator{}))
+		checked := &messages{source: source}
+		r.batches, err = ipc.NewReaderFromMessageReader(checked, ipc.WithAllocator(checked))
 		if err != nil {
 			return err
 		}

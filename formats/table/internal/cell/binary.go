@@ -13,6 +13,10 @@ import (
 // MaxItems bounds a list, since a few bytes can spell out billions of nulls.
 const MaxItems = formats.MaxRecord / 4
 
+// Believable reports whether so many bytes can be what compressed bytes unpack
+// to. A size past that is damage, and is not allocated.
+func Believable(unpacked, compressed int64) bool { return unpacked <= 64<<20+1024*compressed }
+
 // Binary is the part of a Reader that the typed, binary formats share.
 type Binary struct {
 	In     *formats.Input

@@ -93,7 +93,7 @@ func (r *reader) planOne(column *parquet.Column) assembler {
 	a := assembler{column: cell.Of(column.Name(), cell.Struct), present: column.MaxDefinitionLevel()}
 	if column.Leaf() {
 		a.column.Kind, a.decode = r.decoder(column.Type())
-		a.leaves = []*cursor{{column: column}}
+		a.leaves = []*cursor{{file: r.file, column: column}}
 	}
 	for _, field := range column.Columns() {
 		child := r.plan(field)
@@ -185,6 +185,7 @@ func (a *assembler) skip() error {
 
 // A cursor steps through the values of a leaf column.
 type cursor struct {
+	file   *parquet.File
 	column *parquet.Column
 	pages  parquet.Pages
 	page   parquet.Page
@@ -215,6 +216,9 @@ func (c *cursor) peek() (*parquet.Value, error) {
 
 func (c *cursor) nextPage() (more bool, err error) {
 	if c.pages == nil {
+		if err := checkPages(c.file, c.column.Index()); err != nil {
+			return false, err
+		}
 		c.pages = c.column.Pages()
 	}
 	parquet.Release(c.page)
