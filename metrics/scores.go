@@ -62,7 +62,7 @@ func (t *Totals) add(other Totals) {
 // countSentence closes the totals of a single sentence.
 func (t *Totals) countSentence() {
 	t.Sentences = 1
-	if b := t.Brackets; b.Matched == b.Gold && b.Matched == b.Candidate {
+	if b := t.Brackets; b.Matched == max(b.Gold, b.Candidate) {
 		t.Exact = 1
 	}
 }

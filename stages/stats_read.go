@@ -67,11 +67,12 @@ func (r *statsReader) read(ctx context.Context, file inputs.File, out chan<- sta
 		opened.Notify = r.job.readOptions(r.in).Notify
 		return rows(ctx, out)
 	}
-	if file.Stream && err != nil {
+	switch {
+	case file.Stream && err != nil:
 		return err
-	} else if file.Stream {
+	case file.Stream:
 		r.streams[file.Path] = opened
-	} else if opened != nil {
+	case opened != nil:
 		_ = opened.Close()
 	}
 	// The reader of trees reports a damaged file, or skips it.

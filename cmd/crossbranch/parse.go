@@ -1,18 +1,11 @@
 package main
 
 import (
-	"os"
-	"runtime/debug"
-
 	"github.com/spf13/cobra"
 
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/stages"
 )
-
-// A parser's heap is mostly vectors, which the collector need not scan. So it is
-// cheap to collect often, and wasteful to let the heap double first.
-const parseGCPercent = 25
 
 func newParseCommand(job *stages.Job) *cobra.Command {
 	var (
@@ -40,9 +33,7 @@ same command resumes it.`,
 		Args: someInputs,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.Paths, options.Engine = args, engineNamed(engine)
-			if os.Getenv("GOGC") == "" {
-				defer debug.SetGCPercent(debug.SetGCPercent(parseGCPercent))
-			}
+			defer collectOften()()
 			if estimate {
 				return job.Estimate(command.Context(), in, out, options)
 			}

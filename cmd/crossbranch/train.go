@@ -29,6 +29,7 @@ tags, morphology and functions; -c paper is the paper's model, which needs tags.
 		Args: someInputs,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.Paths, training.Engine = args, engineNamed(engine)
+			defer collectOften()()
 			return job.Train(command.Context(), in, training, out)
 		},
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/zlib"
 	"encoding/xml"
+	"errors"
 	"image/png"
 	"io"
 	"slices"
@@ -38,7 +39,7 @@ func TestSVGHasLabelsAndStopsAtTheLengthLimit(t *testing.T) {
 	decoder := xml.NewDecoder(bytes.NewReader(render(t, "svg", corpus(t, "a<b>&c", 3, 80, 500), corpus(t, "empty"))))
 	for {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			t.Fatal(err)

@@ -81,7 +81,9 @@ func (t *trainer) dataHash() string {
 	}
 	if t.Vectors != nil {
 		fmt.Fprintln(w, t.Vectors.Words)
-		_ = binary.Write(w, binary.LittleEndian, t.Vectors.Values) // a hash takes every write
+		for values := range slices.Chunk(t.Vectors.Values, 1<<12) {
+			_ = binary.Write(w, binary.LittleEndian, values) // a hash takes every write
+		}
 	}
 	_ = w.Flush()
 	return hex.EncodeToString(hash.Sum(nil))

@@ -83,6 +83,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	}
 	t := &trainer{Job: job, settings: &job.Config.settings, corpus: corpus}
 	saved := t.newCheckpoint()
+	t.Vectors = nil // the corpus has the distinct ones
 	l, epoch, err := saved.resume()
 	for ; err == nil; epoch++ {
 		if epoch == t.settings.Epochs {
