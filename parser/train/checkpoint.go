@@ -108,12 +108,8 @@ func (c checkpoint) write(l *learner, epochs int) error {
 	for prefix, params := range l.state() {
 		file.SetParams(prefix, params, tensorfile.Float32)
 	}
-	file.SetBytes(bestName, c.best.File)
-	data, err := file.Encode()
-	if err != nil {
-		return err
-	}
-	return atomicfile.WriteFile(c.path, data)
+	file.SetBytes(bestName, c.best)
+	return atomicfile.Write(c.path, file.Write)
 }
 
 // resume returns a learner and its finished epochs: a new one if there is no
@@ -156,9 +152,12 @@ func (c checkpoint) restore(data []byte) (l *learner, epochs int, err error) {
 			return nil, 0, err
 		}
 	}
-	c.best.File = slices.Clone(file.Bytes(bestName))
-	c.best.Model, err = parser.Decode(c.best.File)
-	return l, epochs, err
+	best, err := parser.Decode(file.Bytes(bestName))
+	if err != nil {
+		return nil, 0, err
+	}
+	c.best, c.bestF1 = slices.Clone(file.Bytes(bestName)), best.Info().Training.Dev.F1
+	return l, epochs, nil
 }
 
 func (c checkpoint) remove() error {

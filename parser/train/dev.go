@@ -14,7 +14,11 @@ import (
 
 // score parses the development trees as a user would, with predicted tags if
 // the model has a tagger.
-func (t *trainer) score(ctx context.Context, model *parser.Model) (parser.Scores, error) {
+func (t *trainer) score(ctx context.Context, file []byte) (parser.Scores, error) {
+	model, err := parser.Decode(file)
+	if err != nil {
+		return parser.Scores{}, err
+	}
 	options := parser.Options{Beam: t.settings.Beam, Retag: t.settings.Tagger}
 	if !t.onFastEngine() {
 		options.Engine = t.Engine

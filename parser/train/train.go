@@ -68,7 +68,9 @@ type trainer struct {
 	Job
 	settings *settings
 	corpus   *corpus
-	best     Result
+
+	best   []byte // the file of the best model so far
+	bestF1 float64
 }
 
 // Run trains a model.
@@ -84,26 +86,36 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	t := &trainer{Job: job, settings: &job.Config.settings, corpus: corpus}
 	saved := t.newCheckpoint()
 	t.Vectors = nil // the corpus has the distinct ones
-	l, epoch, err := saved.resume()
-	for ; err == nil; epoch++ {
-		if epoch == t.settings.Epochs {
-			if l.restart+1 == t.settings.Restarts {
-				return t.best, saved.remove()
-			}
-			if l, err = t.newLearner(l.restart + 1); err != nil {
-				break
-			}
-			epoch = 0
+	l, done, err := saved.resume()
+	for err == nil {
+		if err = l.finish(ctx, done, saved); err != nil || l.restart+1 == t.settings.Restarts {
+			break
 		}
-		var outcome Epoch
-		if outcome, err = l.learnAndScore(ctx, epoch); err == nil {
-			err = saved.write(l, epoch+1)
+		l, err = t.newLearner(l.restart + 1)
+		done = 0
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	model, err := parser.Decode(t.best)
+	return Result{model, t.best}, errors.Join(err, saved.remove())
+}
+
+// finish runs a restart's epochs after those that are done.
+func (l *learner) finish(ctx context.Context, done int, saved checkpoint) error {
+	for epoch := done; epoch < l.settings.Epochs; epoch++ {
+		outcome, err := l.learnAndScore(ctx, epoch)
+		if err != nil {
+			return err
 		}
-		if err == nil && t.Report != nil {
-			t.Report(outcome)
+		if err := saved.write(l, epoch+1); err != nil {
+			return err
+		}
+		if l.Report != nil {
+			l.Report(outcome)
 		}
 	}
-	return Result{}, err
+	return nil
 }
 
 func (l *learner) learnAndScore(ctx context.Context, epoch int) (Epoch, error) {
@@ -114,17 +126,18 @@ func (l *learner) learnAndScore(ctx context.Context, epoch int) (Epoch, error) {
 	}
 	outcome := Epoch{Restart: l.restart + 1, Number: epoch + 1, Words: words, Loss: loss / float64(words), Time: time.Since(start)}
 	// What is scored has been through the file, and so is just what a user gets.
-	candidate, err := l.snapshot(outcome)
+	file, err := l.snapshot(outcome)
 	if err != nil {
 		return outcome, err
 	}
-	if outcome.Dev, err = l.score(ctx, candidate.Model); err != nil {
+	if outcome.Dev, err = l.score(ctx, file); err != nil {
 		return outcome, err
 	}
 	// A tie goes to the later epoch, which matters where dev is tiny.
-	if outcome.Best = l.best.Model == nil || outcome.Dev.F1 >= l.best.Model.Info().Training.Dev.F1; !outcome.Best {
+	if outcome.Best = outcome.Dev.F1 >= l.bestF1; !outcome.Best {
 		return outcome, nil
 	}
+	l.bestF1 = outcome.Dev.F1
 	if l.best, err = l.snapshot(outcome); err != nil {
 		return outcome, err
 	}
@@ -135,10 +148,11 @@ func (t *trainer) writeBest() error {
 	if t.Output == "" {
 		return nil
 	}
-	return atomicfile.WriteFile(t.Output, t.best.File)
+	return atomicfile.WriteFile(t.Output, t.best)
 }
 
-func (l *learner) snapshot(epoch Epoch) (result Result, err error) {
+// snapshot returns the model's file as it stands after an epoch.
+func (l *learner) snapshot(epoch Epoch) ([]byte, error) {
 	info, err := json.Marshal(parser.Info{
 		Tagger: l.average.Tagger, Functions: l.average.Functions,
 		Language: l.Language, Heads: l.Heads, Config: l.Config.String(),
@@ -148,16 +162,12 @@ func (l *learner) snapshot(epoch Epoch) (result Result, err error) {
 		},
 	})
 	if err != nil {
-		return result, err
+		return nil, err
 	}
 	file, err := l.average.Store()
 	if err != nil {
-		return result, err
+		return nil, err
 	}
 	file.Metadata[network.InfoKey] = string(info)
-	if result.File, err = file.Encode(); err != nil {
-		return result, err
-	}
-	result.Model, err = parser.Decode(result.File)
-	return result, err
+	return file.Encode()
 }

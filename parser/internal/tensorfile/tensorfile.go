@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strconv"
@@ -80,6 +81,20 @@ func (f *File) checksum() string {
 
 // Encode returns the bytes of f.
 func (f *File) Encode() ([]byte, error) {
+	parts, err := f.parts()
+	return slices.Concat(parts...), err
+}
+
+// Write is Encode without a second copy of the tensors.
+func (f *File) Write(w io.Writer) error {
+	parts, err := f.parts()
+	for ; err == nil && len(parts) > 0; parts = parts[1:] {
+		_, err = w.Write(parts[0])
+	}
+	return err
+}
+
+func (f *File) parts() ([][]byte, error) {
 	f.Metadata[checksumKey] = f.checksum()
 	metadata, err := json.Marshal(f.Metadata)
 	if err != nil {
@@ -105,12 +120,11 @@ func (f *File) Encode() ([]byte, error) {
 	for len(header)%lengthSize != 0 {
 		header = append(header, ' ')
 	}
-	data := binary.LittleEndian.AppendUint64(make([]byte, 0, lengthSize+len(header)+size), uint64(len(header)))
-	data = append(data, header...)
+	parts := [][]byte{binary.LittleEndian.AppendUint64(nil, uint64(len(header))), header}
 	for _, name := range names {
-		data = append(data, f.tensors[name].data...)
+		parts = append(parts, f.tensors[name].data)
 	}
-	return data, nil
+	return parts, nil
 }
 
 // Decode checks data and returns its file, which refers to it.
