@@ -118,6 +118,8 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(useIfValid)
 }
 
+// Run these with -fuzzminimizetime 1x, or shrinking a large input takes all the time.
+
 // FuzzSettings gets past the checksum, which stops nearly all that FuzzDecode tries.
 func FuzzSettings(f *testing.F) {
 	modelFile(f, "joint", func(file *tensorfile.File) { f.Add(file.Metadata["architecture"], file.Bytes("vocabulary")) })
