@@ -17,7 +17,7 @@ go build -C "$here/.." -o "$work/crossbranch" ./cmd/crossbranch
 
 gzip -dc "$corpus" >"$work/once.tok"
 for _ in 1 2 3 4 5 6 7 8 9 10; do cat "$work/once.tok"; done >"$work/ten-times.tok"
-new_words() { awk '{ for (i = 1; i <= NF; i++) $i = sprintf("w%x", ++n); print }'; }
+new_words() { awk '{ for (i = 1; i <= NF; i++) $i = sprintf("w%06x", ++n); print }'; }
 new_words <"$work/once.tok" >"$work/new-once.tok"
 new_words <"$work/ten-times.tok" >"$work/new-ten-times.tok"
 awk 'NR > 1000 && n < 5000 { n += NF; printf "%s ", $0; next } { print }' "$work/once.tok" >"$work/long-line.tok"

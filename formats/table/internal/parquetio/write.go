@@ -20,7 +20,7 @@ const (
 
 	// rowGroupBytes bounds a row group's values before compression, and so the
 	// memory of the writer and of whoever reads the file.
-	rowGroupBytes = 48 << 20
+	rowGroupBytes = 24 << 20
 	valueBytes    = 4 // counted for each value besides its text
 )
 
