@@ -219,7 +219,6 @@ func (r *reader) decode(ctx context.Context, files []inputs.File) sentences {
 	if read == nil {
 		read = all.Read
 	}
-	options.Progress = r.meter.AddBytes
 	return func(yield func(*tree.Sentence, error) bool) {
 		for _, file := range files {
 			for sentence, err := range read(file.Path, options) {

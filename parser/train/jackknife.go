@@ -1,10 +1,8 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 
 	"github.com/crossbranch/crossbranch/parser"
@@ -25,7 +23,6 @@ func Jackknife(ctx context.Context, job Job, folds int, others ...[]*tree.Senten
 	var predictions []prediction
 	all, rest := job.Train, slices.Concat(append(others, job.Extra, job.Dev)...)
 	job.Output, job.Extra = "", nil
-	job.Workers = cmp.Or(max(job.Workers, 0), runtime.GOMAXPROCS(0))
 	for fold := range folds + 1 {
 		unseen := rest
 		if job.Train = all; fold < folds {
@@ -36,7 +33,7 @@ func Jackknife(ctx context.Context, job Job, folds int, others ...[]*tree.Senten
 		if err != nil {
 			return err
 		}
-		tagged, err := parseCopies(ctx, result.Model, parser.Options{Beam: 1, Retag: true}, unseen, job.Workers)
+		tagged, err := parseCopies(ctx, result.Model, parser.Options{Beam: 1, Retag: true}, unseen, job.workers())
 		if err != nil {
 			return err
 		}

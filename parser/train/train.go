@@ -6,11 +6,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/crossbranch/crossbranch/formats/vectors"
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
+	"github.com/crossbranch/crossbranch/internal/cpus"
 	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/parser/internal/network"
@@ -38,7 +38,7 @@ type Job struct {
 	Output    string
 	Overwrite bool
 
-	Workers int       // 0 for every CPU
+	Workers int       // 0 for every CPU granted
 	Engine  nn.Engine // nil for the fast one
 
 	// Progress, if not nil, hears after every batch of the share of the job that
@@ -46,6 +46,8 @@ type Job struct {
 	Progress func(share float64, words int)
 	Report   func(Epoch)
 }
+
+func (job *Job) workers() int { return cmp.Or(max(job.Workers, 0), cpus.Granted()) }
 
 // An Epoch is the outcome of one pass.
 type Epoch struct {
@@ -78,7 +80,7 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	if job.Config == (Config{}) {
 		return Result{}, errors.New("the job has no config: use LoadConfig")
 	}
-	job.Workers, job.Engine = cmp.Or(max(job.Workers, 0), runtime.GOMAXPROCS(0)), cmp.Or(job.Engine, nn.Fast())
+	job.Workers, job.Engine = job.workers(), cmp.Or(job.Engine, nn.Fast())
 	corpus, err := newCorpus(&job)
 	if err != nil {
 		return Result{}, err
