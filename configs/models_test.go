@@ -51,13 +51,19 @@ func potsdam(t *testing.T) (dev []*tree.Sentence) {
 
 // masc leaves out the one tree that is broken.
 func masc(t *testing.T) (dev []*tree.Sentence) {
+	var faults []error
 	paths, _ := filepath.Glob(filepath.Join(testkit.Shared(t, "english/masc/dev"), "*"))
 	for _, path := range paths {
 		for s, err := range all.Read(path, formats.ReadOptions{Traces: formats.AttachTraces}) {
-			if err == nil {
-				dev = append(dev, s)
+			if err != nil {
+				faults = append(faults, err)
+				continue
 			}
+			dev = append(dev, s)
 		}
+	}
+	if len(faults) != 1 {
+		t.Fatalf("MASC's dev files have one broken tree, but the faults are %v", faults)
 	}
 	return dev
 }

@@ -16,7 +16,7 @@ const (
 type Int8 struct {
 	Multiply func(Int8Product)
 
-	scales func(r *rounding, scales []float32, w Matrix)
+	scales func(scales []float32, w Matrix)
 	panel  int // the columns whose weights are stored together
 	rounding
 }
@@ -33,12 +33,12 @@ type rounding struct {
 }
 
 func (k Int8) wide() Int8 {
-	k.scales = (*rounding).wideScales
+	k.scales = wideScales
 	return k
 }
 
 func (k Int8) narrow() Int8 {
-	k.scales = (*rounding).narrowScales
+	k.scales = k.narrowScales
 	return k
 }
 
@@ -52,6 +52,8 @@ type Int8Weights struct {
 	levels []int8
 	scales []float32
 	start  []int32 // what a column's sum starts at, to cancel the offset
+
+	scratch []float32 // kept, since training rounds the weights again at every step
 }
 
 // at returns where a column has the first of its quads.
@@ -75,7 +77,7 @@ type Int8Product struct {
 }
 
 // wideScales lets the largest weight of each column be ±127.
-func (*rounding) wideScales(scales []float32, w Matrix) {
+func wideScales(scales []float32, w Matrix) {
 	for k := range w.Rows {
 		for j, weight := range w.row(k) {
 			scales[j] = max(scales[j], abs(weight)/maxLevel)
@@ -86,7 +88,7 @@ func (*rounding) wideScales(scales []float32, w Matrix) {
 // narrowScales keeps the levels of one sign in each group of eight weights from
 // adding up to more than 128. Times a byte, that fits in 16 bits. A group is the
 // first two rows of every four in a run of sixteen, or the last two.
-func (r *rounding) narrowScales(scales []float32, w Matrix) {
+func (r rounding) narrowScales(scales []float32, w Matrix) {
 	const limit = 128 - 8*0.5 // rounding may add a half to each
 	sums, sizes := make([]float32, w.Cols), make([]float32, w.Cols)
 	for run := 0; run < w.Rows; run += padding {
@@ -98,11 +100,10 @@ func (r *rounding) narrowScales(scales []float32, w Matrix) {
 				r.tally(sums, sizes, w.row(first+k))
 			}
 			for j := range sums { // this is the sum of whichever sign weighs more
-				if scale := (sizes[j] + abs(sums[j])) / (2 * limit); scale > scales[j] {
-					scales[j] = scale
-				}
-				sums[j], sizes[j] = 0, 0
+				scales[j] = max(scales[j], (sizes[j]+abs(sums[j]))/(2*limit))
 			}
+			clear(sums)
+			clear(sizes)
 		}
 	}
 }
@@ -116,12 +117,13 @@ func (k *Int8) QuantiseWeights(dst *Int8Weights, w Matrix) {
 	for j := range w.Cols {
 		dst.scales[j] = smallestScale
 	}
-	k.scales(&k.rounding, dst.scales, w)
+	k.scales(dst.scales, w)
+	dst.scratch = zeroed(dst.scratch, quad*cols+w.Cols)
 	var rows [quad][]float32
 	for n := range rows {
-		rows[n] = make([]float32, cols)
+		rows[n] = dst.scratch[n*cols:][:cols]
 	}
-	totals := make([]float32, w.Cols)
+	totals := dst.scratch[quad*cols:]
 	for first := 0; first < w.Rows; first += quad {
 		for n, levels := range rows {
 			if first+n < w.Rows {

@@ -2,7 +2,10 @@
 
 package kernel
 
-import "unsafe"
+import (
+	"sync"
+	"unsafe"
+)
 
 // A tile is the part of a product that fits in the registers. Steps are in
 // bytes. Every element of a and b is 32 bits wide: a float32, or four int8.
@@ -80,21 +83,27 @@ const (
 	widestTile  = 64
 )
 
+// A packing is too large for the stack, and would be most of training's garbage.
+type packing struct {
+	block [packedDepth * (packedRows + padding)]float32
+	strip [packedDepth * widestTile]float32
+}
+
+var packings = sync.Pool{New: func() any { return new(packing) }}
+
 // multiplyPacked is for a transposed A and a long sum, as in the gradient of
 // weights. There the rows of both factors are far apart, and push each other out
 // of the cache unless they are first copied together.
 func (g tiling) multiplyPacked(p Product) {
-	var (
-		block [packedDepth * (packedRows + padding)]float32
-		strip [packedDepth * widestTile]float32
-	)
+	room := packings.Get().(*packing)
+	defer packings.Put(room)
 	base := p.Base
 	for k := 0; k < p.B.Rows; k += packedDepth {
 		depth := min(packedDepth, p.B.Rows-k)
 		for i := 0; i < p.C.Rows; i += packedRows {
-			a := p.A.view(k, depth, i, min(packedRows, p.C.Rows-i)).copyTo(block[:], packedRows+padding)
+			a := p.A.view(k, depth, i, min(packedRows, p.C.Rows-i)).copyTo(room.block[:], packedRows+padding)
 			for j := 0; j < p.C.Cols; j += g.cols {
-				b := p.B.view(k, depth, j, min(g.cols, p.C.Cols-j)).copyTo(strip[:], g.cols)
+				b := p.B.view(k, depth, j, min(g.cols, p.C.Cols-j)).copyTo(room.strip[:], g.cols)
 				g.multiply(Product{C: p.C.view(i, a.Cols, j, b.Cols), Base: base.view(i, a.Cols, j, b.Cols), A: a, B: b, TransposeA: true})
 			}
 		}
