@@ -61,4 +61,10 @@ func TestAnExperimentOfTheFirstReleaseKeepsItsRuns(t *testing.T) {
 	if _, log := mustRun(t, "experiment", "e.toml", "-o", "out"); strings.Contains(log, "epoch") {
 		t.Errorf("it has trained again:\n%s", log)
 	}
+
+	mustRun(t, "experiment", "e.toml", "--seeds", "1,2", "-o", "out")
+	added, err := os.ReadFile("out/runs/toy/model/seed-2-restart-1/result.json")
+	if err != nil || !strings.Contains(string(added), `"rounded": "false"`) {
+		t.Errorf("a new run is not trained as the old one was: %v\n%s", err, added)
+	}
 }

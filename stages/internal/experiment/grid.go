@@ -142,6 +142,9 @@ func (g *grid) configure() (err error) {
 			c.Data[i].Tags = o.Tags
 		}
 	}
+	if o.Folder != "" && !o.Overwrite {
+		c.Set = append(c.Set, settingsToKeep(o.Folder)...)
+	}
 	g.training = map[*Variant]train.Config{}
 	for i := range c.Variants {
 		variant := &c.Variants[i]

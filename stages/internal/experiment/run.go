@@ -102,7 +102,7 @@ func (r Run) Result(root string, recipe map[string]string) (*Result, error) {
 	for _, key := range slices.Sorted(maps.Keys(recipe)) {
 		was, known := result.Recipe[key]
 		if !known && slices.Contains(laterSettings, key) {
-			continue
+			was = "false"
 		}
 		if was != recipe[key] {
 			return nil, usage.Advisef("%s was made with %s %q, which is now %q: use another folder, or --overwrite",
@@ -139,6 +139,3 @@ func Scores(e *metrics.Evaluation) map[string]float64 {
 	}
 	return scores
 }
-
-// laterSettings are in every config now, but in no recipe of the first release.
-var laterSettings = []string{"lemmas", "secondary", "rounded"}
