@@ -1,9 +1,9 @@
 #!/bin/bash
-# Makes the built-in English model, as docs/model-english.md describes.
+# Makes the built-in English models, as docs/model-english.md describes.
 #
 #   scripts/train-english.sh DATA WORK
 #
-# WORK keeps the trees and the model. Run again, the script skips what is
+# WORK keeps the trees and the models. Run again, the script skips what is
 # finished and resumes what is not. PYTHON names a Python with spaCy's en_core_web_lg.
 source "$(dirname "$0")/training.sh"
 
@@ -32,4 +32,25 @@ common=(--dev "$work/dev.export" --lang en --licence CC-BY-SA-4.0)
 train "$work/en-accurate.model" "$work/masc.export" --extra "$work/craft.export" -c accurate \
 	--set epochs=6 --set frozen_epochs=4 --set extra_words=40000 "${common[@]}"
 
+text() {
+	{
+		sentences en "$data/text/en/oanc.txt.xz" | ranked 0.7
+		sentences en "$data/text/en/eltec.txt.xz" | ranked 0.8
+		sentences en "$data/text/en/tatoeba.txt.xz" | ranked 1.2
+		sentences en "$data/text/en/wikinews.txt.xz" | ranked 0.25
+		xz -dc "$data/text/en/wikisplit.tok.txt.xz" | ranked 1.5
+	} | by_rank
+}
+make_file "$work/en.tok" text
+make_file "$work/vectors.txt" "$python" "$repository/scripts/spacy-vectors.py" en_core_web_lg "$work/en.tok"
+student=("$work/masc.export" --extra "$work/craft.export" --extra "$work/en-parses" -c student "${common[@]}")
+
+label "$work/en-accurate.model" "$work/en.tok" "$work/en-parses" 10
+train "$work/en-draft.model" "${student[@]}" --vectors "$work/vectors.txt" --set epochs=13 --set extra_words=1200000
+
+label "$work/en-accurate.model" "$work/en.tok" "$work/en-parses" 14
+train "$work/en.model" "${student[@]}" --init "$work/en-draft.model" \
+	--set epochs=6 --set extra_words=1600000 --set learning_rate=0.0015 --set dropout=0.1 --set state_dropout=0.05
+
 cp "$work/en-accurate.model" "$repository/configs/english/accurate.model"
+cp "$work/en.model" "$repository/configs/english/english.model"

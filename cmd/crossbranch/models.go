@@ -13,7 +13,7 @@ import (
 var builtInModels = map[string][]byte{
 	"nl": dutch.Model, "nl-accurate": dutch.Accurate,
 	"de": german.Model, "de-accurate": german.Accurate,
-	"en-accurate": english.Accurate,
+	"en": english.Model, "en-accurate": english.Accurate,
 }
 
 func newModelsCommand(job *stages.Job) *cobra.Command {

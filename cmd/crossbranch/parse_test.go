@@ -45,14 +45,19 @@ func TestParseCutsRawTextByTheModelsLanguage(t *testing.T) {
 	}
 }
 
-func TestGermanTextGetsGermanTreesThatNamedQueriesSearch(t *testing.T) {
-	parses := filepath.Join(t.TempDir(), "parses.parquet")
-	_, stderr := mustRun(t, "parse", writeFile(t, "in.txt", germanText), "-o", parses)
-	if strings.Contains(stderr, "WRN") || !strings.Contains(stderr, "model=de") {
-		t.Errorf("the log is\n%s", stderr)
-	}
-	if hits, stderr := mustRun(t, "search", "@vp-fronting", parses); !strings.Contains(hits, "Darüber") || strings.Contains(stderr, "WRN") {
-		t.Errorf("got\n%s%s", hits, stderr)
+func TestTextGetsTreesOfItsLanguageThatNamedQueriesSearch(t *testing.T) {
+	for model, c := range map[string]struct{ text, query, hit string }{
+		"de": {germanText, "@vp-fronting", "Darüber"},
+		"en": {"It was clear to all of us that the old mill had been sold. We did not know what to do with it.\n", "@extraposed-complement", "mill"},
+	} {
+		parses := filepath.Join(t.TempDir(), "parses.parquet")
+		_, stderr := mustRun(t, "parse", writeFile(t, "in.txt", c.text), "-o", parses)
+		if strings.Contains(stderr, "WRN") || !strings.Contains(stderr, "model="+model) {
+			t.Errorf("%s: the log is\n%s", model, stderr)
+		}
+		if hits, stderr := mustRun(t, "search", c.query, parses); !strings.Contains(hits, c.hit) || strings.Contains(stderr, "WRN") {
+			t.Errorf("%s: got\n%s%s", model, hits, stderr)
+		}
 	}
 }
 
