@@ -27,7 +27,7 @@ type card struct {
 }
 
 var cards = map[string]card{
-	"fast/nl":     {dutch.Model, 12, alpino, []float64{84.4, 69.4, 97.4, 80.6}},
+	"fast/nl":     {dutch.Model, 12, alpino, []float64{86.5, 74.2, 97.3, 84.6}},
 	"accurate/nl": {dutch.Accurate, 10, alpino, []float64{90.9, 77.9, 97.4, 88.1}},
 	"fast/de":     {german.Model, 12, potsdam, []float64{82.4, 55.2}},
 	"accurate/de": {german.Accurate, 10, potsdam, []float64{83.3, 59.5}},

@@ -23,12 +23,21 @@ text() {
 	} | by_rank
 }
 make_file "$work/nl.tok" text
-label "$work/nl-accurate.model" "$work/nl.tok" "$work/nl-parses" 8
-# The rarest gaps are the hardest to learn, so their sentences count twice.
-make_file "$work/nl-split.export" "$crossbranch" search '#n:[cat=("NP"|"AP"|"ADVP")] & discontinuous(#n)' "$work/nl-parses" --to export
 
-train "$work/nl.model" "$treebank" --extra "$other_genres" --extra "$work/nl-parses" --extra "$work/nl-split.export" \
-	--init "$repository/configs/dutch/first.model" -c student "${common[@]}"
+# The rarest gaps are the hardest to learn, so their sentences count twice.
+split_phrases() { "$crossbranch" search '#n:[cat=("NP"|"AP"|"ADVP")] & discontinuous(#n)' "$work/nl-parses" --to export; }
+student=("$treebank" --extra "$other_genres" --extra "$work/nl-parses" -c student "${common[@]}")
+
+label "$work/nl-accurate.model" "$work/nl.tok" "$work/nl-parses" 8
+make_file "$work/nl-draft-split.export" split_phrases
+train "$work/nl-draft.model" "${student[@]}" --extra "$work/nl-draft-split.export" --init "$repository/configs/dutch/first.model"
+
+# With more text the model has less to fear from learning it by heart, so it gets less dropout.
+label "$work/nl-accurate.model" "$work/nl.tok" "$work/nl-parses" 28
+make_file "$work/nl-split.export" split_phrases
+train "$work/nl.model" "${student[@]}" --extra "$work/nl-split.export" --init "$work/nl-draft.model" \
+	--set epochs=20 --set extra_words=1500000 --set max_words=60000 --set learning_rate=0.0025 \
+	--set dropout=0.1 --set state_dropout=0.05
 
 cp "$work/nl-accurate.model" "$repository/configs/dutch/accurate.model"
 cp "$work/nl.model" "$repository/configs/dutch/dutch.model"
