@@ -3,7 +3,8 @@
 
     python scripts/benchmark.py DATA [--rounds N]
 
-DATA holds alpino/{train,dev}.export and text/dutch.{tok,tagged,vectors.txt}.gz.
+DATA holds alpino/{train,dev}.export and text/dutch.{tok,tagged,vectors.txt}.gz. If it has the
+texts of OTHER_TEXTS too, the German and English models are timed on them.
 The Python needs spaCy and its nl_core_news_md; conda-forge has them as spacy,
 spacy-model-nl_core_news_md and click. Run it on Linux, with nothing else running.
 crossbranch uses its AVX2 kernels, and a processor with AVX-512 gets a further row.
@@ -11,6 +12,7 @@ crossbranch uses its AVX2 kernels, and a processor with AVX-512 gets a further r
 
 import argparse
 import gzip
+import lzma
 import os
 import statistics
 import subprocess
@@ -25,6 +27,7 @@ for variable in "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "B
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 PAPER_EPOCHS = 10
+OTHER_TEXTS = {"de": "text/de/bundestag.txt.xz", "en": "text/en/oanc.txt.xz"}
 
 
 @dataclass
@@ -97,6 +100,16 @@ class Benchmark:
         return run(self.binary, "parse", *flags, "-o", self.work / f"{name}.parquet", "-j", len(cpus), "--quiet",
                    cpus=cpus, avx512=avx512)
 
+    def language_rate(self, language: str, text: str, cpus: list[int]) -> float:
+        """Has another fast model parse about as much raw text as the Dutch one."""
+        sample, words = self.work / f"{language}.txt", 0
+        with lzma.open(self.data / text, "rb") as paragraphs, sample.open("wb") as out:
+            while words < self.words and (paragraph := paragraphs.readline()):
+                out.write(paragraph + b"\n")
+                words += len(paragraph.split())
+        tokens = len(self.output("convert", sample, "--lang", language, "--to", "tokens").split())
+        return tokens / self.parse(language, sample, "-m", language, cpus=cpus).cpu
+
     def same_output(self, first, second):
         return (self.work / f"{first}.parquet").read_bytes() == (self.work / f"{second}.parquet").read_bytes()
 
@@ -108,6 +121,9 @@ class Benchmark:
         spacy, training = self.spacy(), self.train()
         beam, greedy = self.parse("beam", *paper, cpus=one), self.parse("greedy", *paper, "--beam", 1, cpus=one)
         built_in = self.parse("built-in", *raw, cpus=one)
+        dutch = self.words / built_in.cpu
+        languages = [(f"{language} against the Dutch fast model", self.language_rate(language, text, one) / dutch)
+                     for language, text in OTHER_TEXTS.items() if (self.data / text).exists()]
         beam_2, built_in_2 = self.parse("beam-2", *paper, cpus=two), self.parse("built-in-2", *raw, cpus=two)
         if not (self.same_output("beam", "beam-2") and self.same_output("built-in", "built-in-2")):
             sys.exit("the output differs between -j 1 and -j 2")
@@ -115,7 +131,7 @@ class Benchmark:
             ("spaCy", spacy, None),
             ("the paper's model, beam 16", self.words / beam.cpu, 1.6),
             ("the paper's model, greedy", self.words / greedy.cpu, 3.0),
-            ("the fast model, raw text to Parquet", self.words / built_in.cpu, 1.6),
+            ("the fast model, raw text to Parquet", dutch, 1.6),
             ("training the paper's model", training, 0.6),
         ]
         if has_avx512():
@@ -124,6 +140,7 @@ class Benchmark:
                 sys.exit("the output differs between AVX2 and AVX-512")
             rates.append(("the fast model, with AVX-512", self.words / wide.cpu, 3.0))
         others = [
+            *languages,
             ("two cores against one, the paper's model", beam.wall / beam_2.wall),
             ("two cores against one, the fast model", built_in.wall / built_in_2.wall),
             ("peak MB at -j 2, the paper's model", beam_2.megabytes),
