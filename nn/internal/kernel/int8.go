@@ -16,7 +16,8 @@ const (
 type Int8 struct {
 	Multiply func(Int8Product)
 
-	scales func(scales []float32, w Matrix)
+	// scales may work in scratch, two rows of zeros, and leaves them zeros.
+	scales func(scales, scratch []float32, w Matrix)
 	panel  int // the columns whose weights are stored together
 	rounding
 }
@@ -77,7 +78,7 @@ type Int8Product struct {
 }
 
 // wideScales lets the largest weight of each column be ±127.
-func wideScales(scales []float32, w Matrix) {
+func wideScales(scales, _ []float32, w Matrix) {
 	for k := range w.Rows {
 		for j, weight := range w.row(k) {
 			scales[j] = max(scales[j], abs(weight)/maxLevel)
@@ -88,9 +89,9 @@ func wideScales(scales []float32, w Matrix) {
 // narrowScales keeps the levels of one sign in each group of eight weights from
 // adding up to more than 128. Times a byte, that fits in 16 bits. A group is the
 // first two rows of every four in a run of sixteen, or the last two.
-func (r rounding) narrowScales(scales []float32, w Matrix) {
+func (r rounding) narrowScales(scales, scratch []float32, w Matrix) {
 	const limit = 128 - 8*0.5 // rounding may add a half to each
-	sums, sizes := make([]float32, w.Cols), make([]float32, w.Cols)
+	sums, sizes := scratch[:w.Cols], scratch[w.Cols:][:w.Cols]
 	for run := 0; run < w.Rows; run += padding {
 		for _, first := range [2]int{run, run + 2} {
 			for _, k := range [8]int{0, 1, 4, 5, 8, 9, 12, 13} {
@@ -117,8 +118,8 @@ func (k *Int8) QuantiseWeights(dst *Int8Weights, w Matrix) {
 	for j := range w.Cols {
 		dst.scales[j] = smallestScale
 	}
-	k.scales(dst.scales, w)
 	dst.scratch = zeroed(dst.scratch, quad*cols+w.Cols)
+	k.scales(dst.scales, dst.scratch, w)
 	var rows [quad][]float32
 	for n := range rows {
 		rows[n] = dst.scratch[n*cols:][:cols]
