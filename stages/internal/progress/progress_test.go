@@ -16,6 +16,7 @@ func TestTimeLeftIgnoresWhatAResumeSkips(t *testing.T) {
 		meter.AddBytes(500)
 		meter.AddSentence(300)
 		meter.AddBytes(100)
+		meter.Finish(1, 300)
 		stopLog, stopBar := meter.Show(nil, zerolog.New(&log)), meter.Show(&terminal, zerolog.Nop())
 		time.Sleep(logInterval + time.Millisecond)
 		stopLog()
@@ -27,6 +28,24 @@ func TestTimeLeftIgnoresWhatAResumeSkips(t *testing.T) {
 		}
 		if got := terminal.String(); !strings.Contains(got, "60%") || !strings.Contains(got, "10 words/s, 2m0s left") {
 			t.Errorf("the bar is %q", got[max(0, len(got)-300):])
+		}
+	})
+}
+
+func TestWhatIsReadAheadIsNotFinished(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		meter := New(1000)
+		for range 4 {
+			meter.AddSentence(50)
+			meter.AddBytes(250)
+		}
+		time.Sleep(10 * time.Second)
+		meter.Finish(1, 50)
+		if got, want := meter.Finished(), (Reading{Sentences: 1, Words: 50, Rate: 5, Share: 0.25, Left: 30 * time.Second}); got != want {
+			t.Errorf("finished is %+v, want %+v", got, want)
+		}
+		if got, want := meter.Read(), (Reading{Sentences: 4, Words: 200, Rate: 20, Share: 1}); got != want {
+			t.Errorf("read is %+v, want %+v", got, want)
 		}
 	})
 }

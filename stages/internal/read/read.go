@@ -111,9 +111,6 @@ func (r *Reader) HeadScheme() string { return r.heads.scheme() }
 // Shard returns the reader's share, whose Count is at least 1.
 func (r *Reader) Shard() Shard { return r.in.Shard }
 
-// Progress says how far the reader has come.
-func (r *Reader) Progress() progress.Reading { return r.meter.Read() }
-
 // Resume makes the reader skip what an earlier run has done.
 func (r *Reader) Resume(after dataset.Position) { r.after = after }
 
@@ -162,10 +159,13 @@ func (r *Reader) Peek(n int) (first []*tree.Sentence) {
 
 // Sentences returns the source of the sentences, in order and transformed.
 func (r *Reader) Sentences() pipeline.Source[*tree.Sentence] {
-	return pipeline.Through(r.Placed(), pipeline.Map(func(p Placed) (*tree.Sentence, error) { return p.Sentence, nil }))
+	return WithProgress(r, pipeline.Through(r.Placed(), pipeline.Map(func(p Placed) (*tree.Sentence, error) {
+		r.Finish(1, len(p.Words))
+		return p.Sentence, nil
+	})))
 }
 
-// Placed is like Sentences, for a run that may have to resume.
+// Placed is like Sentences, for a run that may have to resume. It shows no progress.
 func (r *Reader) Placed() pipeline.Source[Placed] {
 	source := pipeline.Source[Placed](r.run)
 	if r.HasStream() {
@@ -175,11 +175,6 @@ func (r *Reader) Placed() pipeline.Source[Placed] {
 	return func(ctx context.Context, out chan<- Placed) error {
 		if r.heads.wantsScheme() {
 			r.heads.recognise(r.Peek(headSample))
-		}
-		if r.env.LastLine.Take() {
-			defer r.env.LastLine.Release()
-			stop := r.meter.Show(r.env.Terminal, r.env.Log)
-			defer stop()
 		}
 		return source(ctx, out)
 	}

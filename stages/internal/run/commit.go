@@ -45,7 +45,7 @@ func (a *active[T]) writeDataSet(ctx context.Context) error {
 	start := time.Now()
 	c := &committer[T]{active: a, shard: shard, next: shard.Record.Next, shareBefore: shard.Record.Read}
 	defer c.discard()
-	if err = pipeline.Run(ctx, a.outcomes(a.reader.Placed()), c.take); err == nil {
+	if err = pipeline.Run(ctx, a.allOutcomes(), c.take); err == nil {
 		err = c.finish()
 	} else if commitErr := c.commit(false); commitErr != nil {
 		err = errors.Join(err, commitErr)

@@ -120,7 +120,7 @@ func (a *active[T]) writeFile(ctx context.Context) error {
 	start := time.Now()
 	var total dataset.Tally
 	var words int64
-	batches := pipeline.Through(a.outcomes(a.reader.Placed()), pipeline.Map(func(o outcome[T]) ([]T, error) {
+	batches := pipeline.Through(a.allOutcomes(), pipeline.Map(func(o outcome[T]) ([]T, error) {
 		total.Add(o.tally)
 		words += o.words
 		return o.results, nil
@@ -131,6 +131,10 @@ func (a *active[T]) writeFile(ctx context.Context) error {
 	}
 	a.summarise(total, words, time.Since(start))
 	return nil
+}
+
+func (a *active[T]) allOutcomes() pipeline.Source[outcome[T]] {
+	return read.WithProgress(a.reader, a.outcomes(a.reader.Placed()))
 }
 
 func (a *active[T]) outcomes(source pipeline.Source[read.Placed]) pipeline.Source[outcome[T]] {
@@ -153,6 +157,7 @@ func (a *active[T]) process(work step.Worker[T], batch []read.Placed) (o outcome
 	if o.results, err = work(given); err != nil {
 		return o, err
 	}
+	a.reader.Finish(len(batch), int(o.words))
 	if a.Encoder.sentences != nil {
 		o.tally = count(a.Encoder.sentences(o.results))
 	} else {

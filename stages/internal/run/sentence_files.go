@@ -36,7 +36,7 @@ func (a *active[T]) writeSentenceFiles(ctx context.Context) error {
 		names fileNames
 	)
 	start := time.Now()
-	err := pipeline.Run(ctx, a.outcomes(a.reader.Placed()), pipeline.ForEach(func(o outcome[T]) error {
+	err := pipeline.Run(ctx, a.allOutcomes(), pipeline.ForEach(func(o outcome[T]) error {
 		total.Add(o.tally)
 		words += o.words
 		for i, s := range a.Encoder.sentences(o.results) {

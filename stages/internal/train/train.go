@@ -145,6 +145,7 @@ func runTraining(ctx context.Context, e *env.Env, job train.Job) error {
 	job.Progress = func(share float64, words int) {
 		meter.AddBytes(int64(share*steps) - done)
 		meter.AddSentence(words)
+		meter.Finish(1, words)
 		done = int64(share * steps)
 	}
 	job.Report = func(epoch train.Epoch) { LogEpoch(e.Log, epoch) }
