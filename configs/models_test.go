@@ -31,7 +31,7 @@ var cards = map[string]card{
 	"accurate/nl": {dutch.Accurate, 10, alpino, []float64{90.9, 77.9, 97.4, 88.1}},
 	"fast/de":     {german.Model, 12, potsdam, []float64{82.4, 55.2}},
 	"accurate/de": {german.Accurate, 10, potsdam, []float64{83.3, 59.5}},
-	"fast/en":     {english.Model, 12, masc, []float64{87.3, 71.2}},
+	"fast/en":     {english.Model, 12, masc, []float64{88.2, 74.8}},
 	"accurate/en": {english.Accurate, 10, masc, []float64{91.2, 81.3}},
 }
 

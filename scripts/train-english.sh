@@ -43,14 +43,22 @@ text() {
 }
 make_file "$work/en.tok" text
 make_file "$work/vectors.txt" "$python" "$repository/scripts/spacy-vectors.py" en_core_web_lg "$work/en.tok"
-student=("$work/masc.export" --extra "$work/craft.export" --extra "$work/en-parses" -c student "${common[@]}")
+label "$work/en-accurate.model" "$work/en.tok" "$work/en-parses" 34
 
-label "$work/en-accurate.model" "$work/en.tok" "$work/en-parses" 10
-train "$work/en-draft.model" "${student[@]}" --vectors "$work/vectors.txt" --set epochs=13 --set extra_words=1200000
+# The text is all edited prose. Transcripts, posts and headings lack its stops, or its capitals too.
+without_stops() { "$crossbranch" convert "$work"/en-parses/{1,2}.export.gz --max-length 40 --to export | awk -F '\t' '$3 != "."'; }
+as_spoken() {
+	"$crossbranch" convert "$work"/en-parses/{3,4}.export.gz --max-length 40 --remove-punctuation --to export |
+		awk -F '\t' -v OFS='\t' '!/^#/ { $1 = tolower($1) } { print }'
+}
+make_file "$work/without-stops.export" without_stops
+make_file "$work/as-spoken.export" as_spoken
 
-label "$work/en-accurate.model" "$work/en.tok" "$work/en-parses" 14
-train "$work/en.model" "${student[@]}" --init "$work/en-draft.model" \
-	--set epochs=6 --set extra_words=1600000 --set learning_rate=0.0015 --set dropout=0.1 --set state_dropout=0.05
+# A narrow beam costs English little, and the time that it saves pays for wider layers.
+train "$work/en.model" "$work/masc.export" -c student --vectors "$work/vectors.txt" "${common[@]}" \
+	--extra "$work/craft.export" --extra "$work/en-parses" --extra "$work/without-stops.export" --extra "$work/as-spoken.export" \
+	--set encoder_width=192 --set input_width=160 --set max_words=60000 --set beam=2 --set default_beam=2 \
+	--set epochs=22 --set extra_words=2400000 --set learning_rate=0.003 --set dropout=0.12 --set state_dropout=0.05
 
 cp "$work/en-accurate.model" "$repository/configs/english/accurate.model"
 cp "$work/en.model" "$repository/configs/english/english.model"
