@@ -8,6 +8,7 @@ import (
 	"io"
 	"iter"
 
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -99,8 +100,16 @@ type ReadOptions struct {
 	Fields []tree.Field
 
 	// SurfaceTokens asks of CoNLL-U the words as they are written ("zum" and not
-	// "zu dem"), with no annotation.
+	// "zu dem"), with no annotation. In a Penn historical corpus it joins "i@ @m",
+	// and keeps the tree.
 	SurfaceTokens bool
+
+	// JoinHyphens joins the words of raw text that a hyphen breaks at a line's end.
+	JoinHyphens bool
+
+	// Reading, if not 0, asks for the rules of an earlier release, by the number
+	// that its data sets record.
+	Reading reading.Version
 
 	// Unneeded names the columns of a sentence table that a reader may leave
 	// unread, or their fields, as in "constituents.head". Without "words", every

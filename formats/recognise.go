@@ -21,6 +21,7 @@ const (
 // plain to see, the extension, a text column's name, content that is likely.
 // What is left is raw text.
 func (r Registry) Detect(in *Input) (Format, error) {
+	r = r.asOf(in.Reading)
 	if in.From == "" {
 		return r.recognise(in)
 	}

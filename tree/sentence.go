@@ -30,6 +30,10 @@ type Sentence struct {
 type Word struct {
 	Form, Lemma, Tag, Morph string
 
+	// Normal is the form in standard spelling, where the input has one beside the
+	// form as it is written, or where a line's end has broken the word.
+	Normal string
+
 	// Start and End count code points in the decoded document.
 	Start, End int64
 }

@@ -18,6 +18,7 @@ var Format = formats.Format{
 	Name:       "alpino",
 	Extensions: []string{".alpino"},
 	FileEach:   true,
+	Columns:    formats.Attributes,
 	Recognise:  recognise,
 	Read:       read,
 	NewWriter:  newWriter,

@@ -37,6 +37,7 @@ func readSentence(in *formats.Input, record *xmlbank.Element, defaultID string) 
 	id := cmp.Or(text.Get("sentid"), record.Get("id"), defaultID)
 	b := builder{Draft: xmlbank.NewDraft(in, record, id), indexed: map[string]*tree.Node{}}
 	b.Comment = comments(record)
+	readMetadata(in, record, &b.Sentence)
 	b.Root = &tree.Node{Label: tree.RootLabel}
 	if record.Find("node") == nil {
 		return nil, b.Faultf(record, "the <alpino_ds> has no <node>")

@@ -57,7 +57,7 @@ func (w *writer) appendSentence(dst []byte, s *tree.Sentence) []byte {
 	if w.detach {
 		root = withPunctuationOnTop(root, s.Words)
 	}
-	p := newPrinter(append(dst, `<alpino_ds version="1.3">`+"\n"...), root, s.Words)
+	p := newPrinter(appendMetadata(append(dst, `<alpino_ds version="1.3">`+"\n"...), s.Fields), root, s.Words)
 	p.node(root, 1)
 	dst = xmlbank.AppendKnown(append(p.buffer, "  <sentence"...), "sentid", w.ids.Name(s))
 	dst = append(dst, '>')
@@ -85,6 +85,7 @@ type printer struct {
 	nodes   int
 	indices map[*tree.Node]int      // of the nodes that have secondary edges
 	shared  map[*tree.Node][]shared // by secondary parent
+	spans   map[*tree.Node]span
 }
 
 type shared struct {
@@ -93,7 +94,7 @@ type shared struct {
 }
 
 func newPrinter(buffer []byte, root *tree.Node, words []tree.Word) *printer {
-	p := &printer{buffer: buffer, words: words, indices: map[*tree.Node]int{}, shared: map[*tree.Node][]shared{}}
+	p := &printer{buffer: buffer, words: words, indices: map[*tree.Node]int{}, shared: map[*tree.Node][]shared{}, spans: map[*tree.Node]span{}}
 	for node := range root.Preorder() {
 		if len(node.Secondary) > 0 {
 			p.indices[node] = len(p.indices) + 1
@@ -103,6 +104,33 @@ func newPrinter(buffer []byte, root *tree.Node, words []tree.Word) *printer {
 		}
 	}
 	return p
+}
+
+type span struct{ begin, end int }
+
+// span covers the children that a phrase shares with another too, as Alpino's does.
+func (p *printer) span(n *tree.Node) span {
+	if n.IsWord() {
+		return span{n.Position, n.Position + 1}
+	}
+	s, known := p.spans[n]
+	if known {
+		return s
+	}
+	s = span{n.First(), n.Last() + 1}
+	p.spans[n] = s // secondary edges may lead back here
+	widen := func(child *tree.Node) {
+		below := p.span(child)
+		s = span{min(s.begin, below.begin), max(s.end, below.end)}
+	}
+	for _, child := range n.Children {
+		widen(child)
+	}
+	for _, child := range p.shared[n] {
+		widen(child.node)
+	}
+	p.spans[n] = s
+	return s
 }
 
 func (p *printer) node(n *tree.Node, depth int) {
@@ -133,8 +161,8 @@ func (p *printer) open(n *tree.Node, function string, depth int) {
 	p.buffer = append(p.buffer, "<node"...)
 	p.number("id", p.nodes)
 	p.nodes++
-	p.number("begin", n.First())
-	p.number("end", n.Last()+1)
+	p.number("begin", p.span(n).begin)
+	p.number("end", p.span(n).end)
 	if index, ok := p.indices[n]; ok {
 		p.number("index", index)
 	}

@@ -28,7 +28,7 @@ var Format = formats.Format{
 
 // start matches, after any header, opening brackets down to a tagged word, and
 // then another bracket.
-var start = regexp.MustCompile(`^(\s*(\*x\*|<)[^\r\n]*[\r\n])*\s*(\(\s*[^\s()]*\s*)+\(\s*[^\s()]+\s+[^\s()]+\s*\)\s*[()]`)
+var start = regexp.MustCompile(`^(\s*(\*x\*|<)[^\r\n]*[\r\n]|` + comments + `)*\s*(\(\s*[^\s()]*\s*)+\(\s*[^\s()]+\s+[^\s()]+\s*\)\s*[()]`)
 
 // looseStart matches what can hardly be prose, though its first word has a fault.
 var looseStart = regexp.MustCompile(`^\s*\(\s*([A-Z][\w-]*\s*)?\([A-Z][A-Z\d$=-]*\s*\([A-Z]`)

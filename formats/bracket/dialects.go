@@ -8,6 +8,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/internal/escape"
 	"github.com/crossbranch/crossbranch/formats/internal/sexp"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -42,11 +43,13 @@ func splitFeatures(written string) (label, lemma, morph string) {
 // There an empty element has an ordinary tag, and a tree holds its own id.
 type historical struct {
 	lemmas bool // each word has a hyphen and its lemma after it
+	parts  bool // word=lemma, TAG^morphology and split words are known
 }
 
 var (
 	idLeaf          = regexp.MustCompile(`\(ID [^\s()]+\)\s*\)`)
 	anyLeaf         = regexp.MustCompile(`\(([^\s()]+)\s+([^\s()]+)\)`)
+	emptyPhrase     = regexp.MustCompile(`\((META|CODE)\s*\)`) // what an editor has left of a note
 	historicalTrace = regexp.MustCompile(`^\*(\w+\*)?([-=]\d+)*$`)
 )
 
@@ -65,7 +68,7 @@ func historicalOf(in *formats.Input) *historical {
 			}
 		}
 	}
-	return &historical{lemmas: 4*hyphenated > 3*words}
+	return &historical{lemmas: 4*hyphenated > 3*words, parts: in.Reading.Has(reading.HistoricalTrees)}
 }
 
 func isHistoricalNote(leaf sexp.Leaf) bool {
@@ -108,6 +111,50 @@ func splitLemma(text string) (form, lemma string) {
 	return form, lemma
 }
 
+// splitAtEquals cuts word=lemma at the middle sign. Signs that come in pairs mark
+// the raised letters of English corpora, as in y=e=.
+func splitAtEquals(text string) (form, lemma string) {
+	if strings.Count(text, "=")%2 == 0 {
+		return text, ""
+	}
+	parts := strings.Split(text, "=")
+	if form = strings.Join(parts[:len(parts)/2], "="); form == "" {
+		return text, ""
+	}
+	return form, strings.Join(parts[len(parts)/2:], "=")
+}
+
+// splitMorphology takes labels such as PRO^N^SG apart.
+func splitMorphology(s *tree.Sentence) {
+	for node := range s.Root.Preorder() {
+		label, morph := &node.Label, &node.Morph
+		if node.IsWord() {
+			label, morph = &s.Words[node.Position].Tag, &s.Words[node.Position].Morph
+		}
+		if plain, features, _ := strings.Cut(*label, "^"); plain != "" && features != "" {
+			*label, *morph = plain, features
+		}
+	}
+}
+
+// joins adds next to the word before it, and reports so, if the two are parts of
+// one written word (i@ @m, or IcePaHC's mann$ $inn) and that is what is asked for.
+func (r *reader) joins(before *tree.Word, next tree.Word) bool {
+	if r.historical == nil || !r.historical.parts || len(before.Form) < 2 || len(next.Form) < 2 {
+		return false
+	}
+	mark := next.Form[:1]
+	if mark != "@" && mark != "$" || !strings.HasSuffix(before.Form, mark) {
+		return false
+	}
+	if !r.in.SurfaceTokens {
+		r.split++
+		return false
+	}
+	before.Form = strings.TrimSuffix(before.Form, mark) + next.Form[1:]
+	return true
+}
+
 // word reads a leaf in whichever dialect it is.
 func (r *reader) word(leaf sexp.Leaf) tree.Word {
 	tag, lemma, morph := splitFeatures(leaf.Label)
@@ -117,6 +164,8 @@ func (r *reader) word(leaf sexp.Leaf) tree.Word {
 	form := bracketSigns.Replace(leaf.Text)
 	if r.historical != nil && r.historical.lemmas {
 		form, lemma = splitLemma(form)
+	} else if r.historical != nil && r.historical.parts {
+		form, lemma = splitAtEquals(form)
 	}
 	return tree.Word{Form: sexp.Escapes.Undo(form), Lemma: lemma, Tag: sexp.Tag(tag), Morph: morph}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/internal/record"
 	"github.com/crossbranch/crossbranch/formats/internal/sexp"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -23,10 +24,14 @@ type reader struct {
 	first int    // its first line
 	depth int
 
+	commentEnd  string // of the comment that is open, if any
+	commentLine int
+
 	historical *historical // nil for other corpora
 
 	removed int // empty elements
 	notes   int // trees of a historical corpus that have no words
+	split   int // words that it has in parts
 	traces  traceCounts
 }
 
@@ -54,9 +59,12 @@ func read(in *formats.Input) iter.Seq2[*tree.Sentence, error] {
 		}
 		if err := lines.Err(); err != nil {
 			yield(nil, err)
+		} else if r.commentEnd != "" {
+			yield(nil, in.Fault(r.commentLine, fmt.Errorf("a comment starts here, and no %s ends it", r.commentEnd)))
 		} else if r.depth == 0 || r.finish() {
 			in.Count("empty elements removed", r.removed)
 			in.Count("trees with only a code or comment passed over", r.notes)
+			in.Count("split words read as their parts (--surface-tokens reads them whole)", r.split)
 			in.Count("phrases attached at their traces", r.traces.attached)
 			in.Count("traces with no usable antecedent", r.traces.unresolved)
 		}
@@ -65,10 +73,16 @@ func read(in *formats.Input) iter.Seq2[*tree.Sentence, error] {
 
 // addLine reports whether to go on.
 func (r *reader) addLine(line []byte, number int) bool {
-	if r.depth > 0 && bytes.HasPrefix(line, []byte("(")) && rootStart.Match(line) && !r.finish() {
+	if r.depth > 0 && r.commentEnd == "" && bytes.HasPrefix(line, []byte("(")) && rootStart.Match(line) && !r.finish() {
 		return false
 	}
 	for line = bytes.TrimSpace(line); len(line) > 0; line = bytes.TrimSpace(line) {
+		if r.in.Reading.Has(reading.HistoricalTrees) {
+			var skipped bool
+			if line, skipped = r.skipComment(line, number); skipped {
+				continue
+			}
+		}
 		if r.depth == 0 && line[0] != '(' {
 			err := fmt.Errorf("%s stands outside any tree; if the input is prose, pass --from text", record.Excerpt(string(line)))
 			return header.Match(line) || r.yield(nil, r.in.BadSentence(number, "", err))
@@ -118,6 +132,9 @@ func (r *reader) finish() bool {
 
 func (r *reader) parse(text string) (*tree.Sentence, error) {
 	top, leaves, _, err := sexp.Parse(text)
+	if err != nil && r.historical != nil && r.historical.parts {
+		top, leaves, _, err = sexp.Parse(emptyPhrase.ReplaceAllString(text, "($1 0)"))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -126,14 +143,19 @@ func (r *reader) parse(text string) (*tree.Sentence, error) {
 		id = r.historical.blankOut(top, leaves)
 	}
 	words := make([]tree.Word, 0, len(leaves))
-	for _, leaf := range leaves {
+	for i, leaf := range leaves {
 		if leaf.Label == emptyElement {
 			leaf.Node.Position = -1
 			r.removed++
 			continue
 		}
+		word := r.word(leaf)
+		if len(words) > 0 && r.joins(&words[len(words)-1], word) {
+			leaf.Node.Position, leaves[i].Label = -1, emptyElement
+			continue
+		}
 		leaf.Node.Position = len(words)
-		words = append(words, r.word(leaf))
+		words = append(words, word)
 	}
 	attach := r.in.Traces == formats.AttachTraces
 	if attach {
@@ -145,6 +167,9 @@ func (r *reader) parse(text string) (*tree.Sentence, error) {
 	sentence := &tree.Sentence{ID: id, Words: words, Root: record.Rooted(top)}
 	if attach {
 		sentence.Root.Sort()
+	}
+	if r.historical != nil && r.historical.parts {
+		splitMorphology(sentence)
 	}
 	if err := sentence.Validate(); err != nil {
 		return nil, err
