@@ -1,0 +1,3 @@
+module gorgonia.org/dawson
+
+go 1.26.0
