@@ -63,7 +63,7 @@ func TestAModelThatLiesIsRefusedWithTheCause(t *testing.T) {
 		"not a crossbranch model":      []byte("#BOS 1\nword\tNN\n"),
 		"the limit is 16 MiB":          append(binary.LittleEndian.AppendUint64(nil, 1<<31), "{}"...),
 		"a safetensors file, but":      modelFile(t, "paper", func(f *tensorfile.File) { f.Metadata["format"] = "pt" }),
-		"use a newer crossbranch":      modelFile(t, "paper", func(f *tensorfile.File) { f.Metadata["format_version"] = "3" }),
+		"use a newer crossbranch":      modelFile(t, "paper", func(f *tensorfile.File) { f.Metadata["format_version"] = "4" }),
 		"must be from 1 to 2048":       modelFile(t, "paper", replace(`"word_width":5`, `"word_width":5000000000`)),
 		"the settings need 10×2000":    modelFile(t, "paper", replace(`"word_width":5`, `"word_width":2000`)),
 		`no matrix "encoder.2.forward`: modelFile(t, "paper", replace(`"encoder_layers":2`, `"encoder_layers":3`)),

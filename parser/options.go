@@ -30,6 +30,10 @@ type Options struct {
 	// beam, the best is the same without it.
 	KBest int
 
+	// LabelAll gives all of those trees their functions and secondary edges.
+	// Without it only the best has them.
+	LabelAll bool
+
 	// Confidence gives each phrase its share of the probability of the KBest
 	// trees, or of as many as the beam is wide.
 	Confidence bool

@@ -87,6 +87,9 @@ func (p *Parser) Settings() map[string]string {
 		"precision":  o.Precision,
 		"kernels":    o.Engine.Name(),
 	}
+	if o.LabelAll {
+		settings["label_all"] = "true"
+	}
 	if arithmetic := nn.ArithmeticOf(o.Engine); arithmetic != 0 {
 		settings["kernels"], settings["arithmetic"] = "any", strconv.Itoa(int(arithmetic))
 	}
@@ -95,22 +98,23 @@ func (p *Parser) Settings() map[string]string {
 
 // Parse sets the Root and Parse of every sentence, and fills in the tags,
 // morphologies and lemmas that are missing, as far as the model predicts them. It
-// never looks at a given Root.
+// never looks at the Root that a sentence has. It keeps what is Given, except
+// that Parse.Unkept lists what contradicts the rest.
 // It does not fail: a sentence's Parse.Status says if the search fell short,
 // and only a sentence with no words gets no tree.
 //
 // A sentence's result does not depend on the others, but batches of some
 // thousand words are much faster than single sentences.
 func (p *Parser) Parse(batch []*tree.Sentence) {
-	pieces := make([][]piece, len(batch))
+	jobs := make([]job, len(batch))
 	queue := make([]*piece, 0, len(batch))
 	for i, sentence := range batch {
 		if p.options.Retag {
 			p.untag(sentence.Words)
 		}
-		pieces[i] = cut(sentence.Words)
-		for j := range pieces[i] {
-			queue = append(queue, &pieces[i][j])
+		jobs[i] = p.prepare(sentence)
+		for j := range jobs[i].pieces {
+			queue = append(queue, &jobs[i].pieces[j])
 		}
 	}
 	// The long ones go first, so that the batch does not end waiting for them.
@@ -123,7 +127,7 @@ func (p *Parser) Parse(batch []*tree.Sentence) {
 		}
 	}
 	for i, sentence := range batch {
-		p.assemble(sentence, pieces[i])
+		p.assemble(sentence, &jobs[i])
 	}
 	p.trimIdle()
 }
@@ -184,6 +188,9 @@ func (p *Parser) admit(queue []*piece) int {
 	for _, piece := range queue[:len(sentences)] {
 		s := p.newSearch()
 		first := p.runner.Start(s.Chart(), &encoding, row, len(piece.words))
+		if piece.given != nil {
+			p.runner.Constrain(s.Chart(), piece.given)
+		}
 		s.Start(first, len(piece.words), p.options.Beam, p.options.trees())
 		p.active = append(p.active, task{s, piece})
 		row += len(piece.words)
@@ -214,9 +221,8 @@ func (p *Parser) round() {
 	p.runner.Tape.Reset(nil)
 	logProbs := p.runner.Score(p.points)
 	for i, s := range stepping {
-		s.Step(logProbs.Value.Row(i))
-		if found, _ := s.Result(); s.Done() && len(found) > 0 {
-			p.trees = append(p.trees, network.Tree{Chart: s.Chart(), Words: s.piece.words, Root: found[0].Root})
+		if s.Step(logProbs.Value.Row(i)); s.Done() {
+			p.finish(s)
 		}
 	}
 	if len(p.trees) > 0 {
@@ -230,8 +236,22 @@ func (p *Parser) round() {
 	})
 }
 
+// finish takes the trees of a search that has ended, and notes those to be labelled.
+func (p *Parser) finish(s task) {
+	piece := s.piece
+	piece.unlabelled, piece.overBudget = s.Result()
+	if piece.given != nil {
+		piece.unlabelled = p.mendAll(piece.unlabelled, piece.given)
+	}
+	for i, found := range piece.unlabelled {
+		if i == 0 || p.options.LabelAll {
+			p.trees = append(p.trees, network.Tree{Chart: s.Chart(), Words: piece.words, Root: found.Root})
+		}
+	}
+}
+
 func (p *Parser) retire(s task) {
-	s.piece.trees, s.piece.overBudget = s.Result()
+	s.piece.trees = s.piece.unlabelled
 	s.Release()
 	p.words -= len(s.piece.words)
 	p.idle = append(p.idle, s.Search)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/crossbranch/crossbranch/parser/internal/form"
+	"github.com/crossbranch/crossbranch/parser/internal/given"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -17,9 +19,37 @@ const (
 
 var errNoScores = errors.New("the model's scores are no numbers")
 
+// A job is a sentence as the model reads it.
+type job struct {
+	words  []tree.Word
+	pieces []piece
+	given  *given.Constraints // may be nil
+	unkept []*tree.Conflict
+}
+
+func (p *Parser) prepare(sentence *tree.Sentence) job {
+	j := job{words: sentence.Words}
+	if p.runner.ModernLetters {
+		j.words = form.Modern(j.words)
+	}
+	j.pieces = cut(j.words)
+	if sentence.Given == nil {
+		return j
+	}
+	j.given, j.unkept = given.New(p.model.inOwnTerms(sentence.Given), len(j.words))
+	start := 0
+	for i := range j.pieces {
+		end := start + len(j.pieces[i].words)
+		j.pieces[i].given, start = j.given.Within(start, end), end
+	}
+	return j
+}
+
 // A piece is the words of one search, and its result.
 type piece struct {
 	words      []tree.Word
+	given      *given.Constraints // may be nil
+	unlabelled []tree.Alternative // the trees, until nothing can fail any more
 	trees      []tree.Alternative // none if the search failed
 	overBudget bool
 	failure    error // why it has no tree
@@ -43,11 +73,16 @@ func cut(words []tree.Word) []piece {
 }
 
 // assemble gives a sentence the result of its pieces.
-func (p *Parser) assemble(sentence *tree.Sentence, pieces []piece) {
-	parse := &tree.Parse{Status: statusOf(sentence.Words, pieces)}
+func (p *Parser) assemble(sentence *tree.Sentence, j *job) {
+	pieces := j.pieces
+	parse := &tree.Parse{Status: statusOf(sentence.Words, pieces), Unkept: j.unkept}
 	sentence.Root, sentence.Parse = nil, parse
 	if len(pieces) == 0 {
 		return
+	}
+	for i, read := range j.words {
+		word := &sentence.Words[i]
+		word.Tag, word.Morph, word.Lemma = read.Tag, read.Morph, read.Lemma
 	}
 	for i := range pieces {
 		if piece := &pieces[i]; len(piece.trees) == 0 {
@@ -60,6 +95,9 @@ func (p *Parser) assemble(sentence *tree.Sentence, pieces []piece) {
 	trees := pieces[0].trees
 	if len(pieces) > 1 {
 		trees = []tree.Alternative{join(pieces)}
+	}
+	if j.given != nil && parse.Status != tree.StatusOK {
+		trees = p.mendAll(trees, j.given)
 	}
 	sentence.Root, parse.LogProb = trees[0].Root, trees[0].LogProb
 	if p.options.KBest > 0 {

@@ -24,6 +24,9 @@ type Sentence struct {
 
 	Root  *Node  // nil for a sentence with no tree
 	Parse *Parse // nil unless a parser made Root
+
+	// Given is what a parser must keep in its tree. It is usually nil.
+	Given *Partial
 }
 
 // A Word is a token and its annotation. What is not known is empty.
@@ -44,6 +47,7 @@ type Parse struct {
 	Status       Status
 	Alternatives []Alternative // distinct trees, best first; the first is Root
 	Failure      error         // why the status is failed, if the parser knows; no file holds it
+	Unkept       []*Conflict   // what was given, and contradicted the rest
 }
 
 // An Alternative is one of a sentence's k best trees.

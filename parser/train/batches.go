@@ -14,11 +14,11 @@ type chunk = []network.Example
 // Sentences of like length keep the recurrent layers' batches full.
 const windowChunks = 32
 
-// draw returns an epoch's examples in random order: the whole treebank, and a
-// fresh sample of the extra trees.
-func (c *corpus) draw(s *settings, epoch int, rng *rand.Rand) []network.Example {
-	examples := slices.Clone(c.train)
-	words := s.extraWords(epoch)
+// draw returns an epoch's examples in random order: the whole treebank, a fresh
+// sample of the extra trees, and the completed ones.
+func (c *corpus) draw(s *settings, epoch int, completed []network.Example, rng *rand.Rand) []network.Example {
+	examples := slices.Concat(c.train, completed)
+	words := s.sampledWords(s.ExtraWords, epoch)
 	for _, i := range rng.Perm(len(c.extra)) {
 		if words <= 0 {
 			break

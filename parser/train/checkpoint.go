@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
+	"github.com/crossbranch/crossbranch/internal/recipe"
 	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/parser/internal/tensorfile"
@@ -38,17 +39,18 @@ const (
 	positionKey    = "position" // the restart, and its finished epochs
 	furtherDataKey = "further_data"
 	bestName       = "best"
+	bestF1Key      = "best_f1"
 )
 
-// keepsCheckpoint is false on another engine, which keeps its optimiser's state to itself.
+// keepsCheckpoint is false on another engine, which may keep its optimiser's state to itself.
 func (job *Job) keepsCheckpoint() bool { return job.Output != "" && job.onFastEngine() }
 
 func (job *Job) cannotResume(err error) error {
 	return fmt.Errorf("cannot resume from %s: %w; --overwrite starts again", CheckpointPath(job.Output), err)
 }
 
-// readCheckpoint returns nil if the job starts afresh. A run that began before
-// there were lemmas, secondary edges and rounding goes on without them.
+// readCheckpoint returns nil if the job starts afresh. A run that an earlier
+// release began goes on without the settings that have come since.
 func (job *Job) readCheckpoint() (*tensorfile.File, error) {
 	if !job.keepsCheckpoint() || job.Overwrite {
 		return nil, nil
@@ -64,11 +66,19 @@ func (job *Job) readCheckpoint() (*tensorfile.File, error) {
 	if err != nil {
 		return nil, job.cannotResume(err)
 	}
-	if !strings.Contains(file.Metadata["config"], "\nlemmas = ") {
+	stored := file.Metadata["config"]
+	overrides := recipe.AsBegun(func(key string) bool { return strings.Contains(stored, "\n"+key+" = ") })
+	if len(overrides) > 0 && job.Init != nil { // it began before the tune config
+		var begun settings
+		if err := begun.read(stored); err != nil {
+			return nil, job.cannotResume(err)
+		}
 		s := &job.Config.settings
-		s.Lemmas, s.Secondary, s.Rounded = false, false, false
+		s.BatchWords, s.LearningRate, s.AdapterRate = begun.BatchWords, begun.LearningRate, begun.AdapterRate
+		s.Averaging, s.ScoreEvery = begun.Averaging, begun.ScoreEvery
 	}
-	return file, nil
+	job.Config, err = job.Config.settings.override(overrides)
+	return file, err
 }
 
 func (t *trainer) newCheckpoint() checkpoint {
@@ -94,7 +104,7 @@ func (c checkpoint) checkSameJob(earlier map[string]string) error {
 		return errors.New("its run had different trees or vectors")
 	}
 	if earlier[furtherDataKey] != c.job[furtherDataKey] {
-		return errors.New("its run had other lemmas, secondary edges, encoder or model to start from")
+		return errors.New("its run had other lemmas, secondary edges, partial trees, encoder or model to start from")
 	}
 	return nil
 }
@@ -125,7 +135,7 @@ func (t *trainer) dataHash() string {
 
 // furtherDataHash covers what only some jobs use, and is empty for one that uses none.
 func (t *trainer) furtherDataHash() string {
-	if !t.settings.Lemmas && !t.settings.Secondary && t.Init == nil && t.files == nil {
+	if !t.settings.Lemmas && !t.settings.Secondary && t.Init == nil && t.files == nil && len(t.Partial) == 0 {
 		return ""
 	}
 	hash := sha256.New()
@@ -139,6 +149,9 @@ func (t *trainer) furtherDataHash() string {
 		for _, word := range s.Words {
 			fmt.Fprintln(w, word.Lemma)
 		}
+	}
+	for _, s := range t.Partial {
+		fmt.Fprintf(w, "%v %#v\n", s.Words, s.Given)
 	}
 	fmt.Fprintln(w, sha256.Sum256(t.Init))
 	if t.files != nil {
@@ -164,6 +177,7 @@ func (c checkpoint) write(l *learner, epochs int) error {
 	file := tensorfile.New(checkpointFile)
 	maps.Copy(file.Metadata, c.job)
 	file.Metadata[positionKey] = fmt.Sprint(l.restart, epochs)
+	file.Metadata[bestF1Key] = strconv.FormatFloat(c.bestF1, 'g', -1, 64)
 	for prefix, params := range l.state() {
 		file.SetParams(prefix, params, tensorfile.Float32)
 	}
@@ -205,7 +219,10 @@ func (c checkpoint) restore(file *tensorfile.File) (l *learner, epochs int, err 
 		return nil, 0, err
 	}
 	c.best, c.bestF1 = slices.Clone(file.Bytes(bestName)), best.Info().Training.Dev.F1
-	return l, epochs, nil
+	if f1, ok := file.Metadata[bestF1Key]; ok { // the model to start from has its F1 on other trees
+		c.bestF1, err = strconv.ParseFloat(f1, 64)
+	}
+	return l, epochs, err
 }
 
 func (c checkpoint) remove() error {

@@ -22,6 +22,9 @@ const DefaultConfig = "default"
 // AccurateConfig is the one for a model with a pretrained encoder.
 const AccurateConfig = "accurate"
 
+// tuneConfig is laid over one of those when training starts from a model.
+const tuneConfig = "tune"
+
 // A Config is the valid settings of a model and of its training.
 type Config struct{ settings settings }
 
@@ -44,6 +47,7 @@ type settings struct {
 	Clip         float32 `toml:"clip"`
 	Averaging    float32 `toml:"averaging"`
 	ExtraWords   int     `toml:"extra_words"`
+	PartialWords int     `toml:"partial_words"`
 	FinalEpochs  int     `toml:"final_epochs"`
 	Beam         int     `toml:"beam"`
 
@@ -73,8 +77,8 @@ func LoadConfig(name string, overrides ...string) (Config, error) {
 	return s.override(overrides)
 }
 
-func readSettings(name string) (s settings, err error) {
-	for _, layer := range []string{DefaultConfig, name} {
+func readSettings(names ...string) (s settings, err error) {
+	for _, layer := range append([]string{DefaultConfig}, names...) {
 		text, err := configs.Training.ReadFile("training/" + layer + ".toml")
 		if err != nil {
 			if text, err = os.ReadFile(layer); err != nil {
@@ -130,7 +134,7 @@ func (s *settings) validate() error {
 		network.Within("extra_words", s.ExtraWords, 0, many), network.Within("final_epochs", s.FinalEpochs, 0, many),
 		network.Within("beam", s.Beam, 1, 1024), network.Within("default_beam", s.DefaultBeam, 0, 1024),
 		network.Within("frozen_epochs", s.FrozenEpochs, 0, many), network.Within("adapter_rate", s.AdapterRate, 0, 1),
-		network.Within("score_every", s.ScoreEvery, 0, many))
+		network.Within("partial_words", s.PartialWords, 0, many), network.Within("score_every", s.ScoreEvery, 0, many))
 }
 
 // String returns every setting, as a file that LoadConfig reads.

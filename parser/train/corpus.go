@@ -7,6 +7,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/oracle/transition"
+	"github.com/crossbranch/crossbranch/parser/internal/form"
 	"github.com/crossbranch/crossbranch/parser/internal/network"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -18,6 +19,7 @@ type corpus struct {
 	given        network.Given
 	start        *network.Network // nil for random first weights
 	train, extra []network.Example
+	partial      []*partialTree
 }
 
 // A tree past these limits is left out. Its memory grows with its transitions,
@@ -41,7 +43,12 @@ func newCorpus(job *Job) (c *corpus, err error) {
 			return nil, badSentence(s, err)
 		}
 	}
-	c = &corpus{architecture: job.Config.settings.Architecture, vocabulary: newVocabulary(slices.Concat(job.Train, job.Extra), &job.Config.settings)}
+	if err := checkPartial(job); err != nil {
+		return nil, err
+	}
+	s := &job.Config.settings
+	train, extra, partial := s.asRead(job.Train), s.asRead(job.Extra), s.asRead(job.Partial)
+	c = &corpus{architecture: s.Architecture, vocabulary: newVocabulary(slices.Concat(train, extra), partial, s), partial: newPartialTrees(partial)}
 	if job.Init != nil {
 		if err := c.startFrom(job); err != nil {
 			return nil, err
@@ -49,17 +56,30 @@ func newCorpus(job *Job) (c *corpus, err error) {
 	} else if job.Vectors != nil {
 		c.given.Vectors = addVectors(c.vocabulary, job.Vectors)
 	}
-	if c.train, err = c.examples(job, job.Train); err != nil {
+	if c.train, err = c.examples(job, train); err != nil {
 		return nil, err
 	}
 	if len(c.train) == 0 {
 		return nil, badSentence(job.Train[0], errTooLarge)
 	}
-	if c.extra, err = c.examples(job, job.Extra); err != nil {
+	if c.extra, err = c.examples(job, extra); err != nil {
 		return nil, err
 	}
 	c.choosePredictors()
 	return c, nil
+}
+
+// asRead returns sentences with the words that the model sees.
+func (s *settings) asRead(sentences []*tree.Sentence) []*tree.Sentence {
+	if !s.ModernLetters {
+		return sentences
+	}
+	read := make([]*tree.Sentence, len(sentences))
+	for i, sentence := range sentences {
+		modern := *sentence
+		modern.Words, read[i] = form.Modern(sentence.Words), &modern
+	}
+	return read
 }
 
 func (c *corpus) startFrom(job *Job) (err error) {
@@ -99,9 +119,10 @@ func badSentence(s *tree.Sentence, err error) error {
 func (c *corpus) examples(job *Job, sentences []*tree.Sentence) ([]network.Example, error) {
 	examples, lacksSecondary := make([]network.Example, 0, len(sentences)), !network.HasSecondary(sentences)
 	for _, s := range sentences {
-		actions, err := c.actions(job, s)
+		actions, chain, err := c.actions(job, s)
 		switch {
 		case err == nil:
+			c.vocabulary.PromoteLimit = max(c.vocabulary.PromoteLimit, chain)
 			examples = append(examples, network.Example{Sentence: s, Actions: actions, LacksSecondary: lacksSecondary})
 		case !errors.Is(err, errTooLarge):
 			return nil, badSentence(s, err)
@@ -112,19 +133,19 @@ func (c *corpus) examples(job *Job, sentences []*tree.Sentence) ([]network.Examp
 	return examples, nil
 }
 
-// actions numbers the oracle's moves, and makes the promote limit fit them.
-func (c *corpus) actions(job *Job, s *tree.Sentence) ([]network.Action, error) {
+// actions numbers the oracle's moves, and finds the most promotes in a row.
+func (c *corpus) actions(job *Job, s *tree.Sentence) (actions []network.Action, chain int, err error) {
 	if len(s.Words) > maxTreeWords {
-		return nil, errTooLarge
+		return nil, 0, errTooLarge
 	}
 	moves, err := job.Config.settings.Oracle.Derive(s)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	if len(moves) > maxTransitions {
-		return nil, errTooLarge
+		return nil, 0, errTooLarge
 	}
-	actions := make([]network.Action, len(moves))
+	actions = make([]network.Action, len(moves))
 	promotes, roots := 0, 0
 	for i, move := range moves {
 		actions[i] = c.vocabulary.Action(move)
@@ -135,16 +156,16 @@ func (c *corpus) actions(job *Job, s *tree.Sentence) ([]network.Action, error) {
 		case move.Label == tree.RootLabel:
 			roots++
 		default:
-			c.vocabulary.PromoteLimit = max(c.vocabulary.PromoteLimit, promotes)
+			chain = max(chain, promotes)
 		}
 	}
 	if roots != 1 {
-		return nil, fmt.Errorf("it has %d phrases labelled %s, where only the root may be", roots, tree.RootLabel)
+		return nil, 0, fmt.Errorf("it has %d phrases labelled %s, where only the root may be", roots, tree.RootLabel)
 	}
-	if c.vocabulary.PromoteLimit > network.MaxPromoteLimit {
-		return nil, fmt.Errorf("it has a chain of more than %d unary phrases", network.MaxPromoteLimit)
+	if chain > network.MaxPromoteLimit {
+		return nil, 0, fmt.Errorf("it has a chain of more than %d unary phrases", network.MaxPromoteLimit)
 	}
-	return actions, nil
+	return actions, chain, nil
 }
 
 func sentencesOf(examples []network.Example) []*tree.Sentence {

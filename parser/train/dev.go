@@ -15,19 +15,11 @@ import (
 // score parses the development trees as a user would, with predicted tags if
 // the model has a tagger.
 func (t *trainer) score(ctx context.Context, file []byte) (parser.Scores, error) {
-	model, err := parser.Decode(file)
+	model, options, err := t.open(ctx, file)
 	if err != nil {
 		return parser.Scores{}, err
 	}
-	options := parser.Options{Beam: t.settings.Beam, Retag: t.settings.Tagger}
-	if t.files != nil {
-		if err := model.OpenEncoder(ctx, parser.EncoderSource{Folder: t.files.Folder}); err != nil {
-			return parser.Scores{}, err
-		}
-	}
-	if !t.onFastEngine() {
-		options.Engine = t.Engine
-	}
+	options.Retag = t.settings.Tagger
 	parses, err := parseCopies(ctx, model, options, t.Dev, t.Workers)
 	if err != nil {
 		return parser.Scores{}, err
@@ -51,6 +43,19 @@ func (t *trainer) score(ctx context.Context, file []byte) (parser.Scores, error)
 	return scores, nil
 }
 
+// open readies a model's file for parsing on the job's engine.
+func (t *trainer) open(ctx context.Context, file []byte) (*parser.Model, parser.Options, error) {
+	options := parser.Options{Beam: t.settings.Beam}
+	if !t.onFastEngine() {
+		options.Engine = t.Engine
+	}
+	model, err := parser.Decode(file)
+	if err == nil && t.files != nil {
+		err = model.OpenEncoder(ctx, parser.EncoderSource{Folder: t.files.Folder})
+	}
+	return model, options, err
+}
+
 func (job *Job) onFastEngine() bool {
 	return job.Engine.Name() == nn.Fast().Name() || nn.ArithmeticOf(job.Engine) != 0
 }
@@ -64,8 +69,12 @@ func parseCopies(ctx context.Context, model *parser.Model, options parser.Option
 	for i, s := range sentences {
 		copies[i] = &tree.Sentence{ID: s.ID, Words: slices.Clone(s.Words)}
 	}
+	return copies, parseAll(ctx, model, options, copies, workers)
+}
+
+func parseAll(ctx context.Context, model *parser.Model, options parser.Options, sentences []*tree.Sentence, workers int) error {
 	group, ctx := errgroup.WithContext(ctx)
-	for share := range slices.Chunk(copies, len(copies)/workers+1) {
+	for share := range slices.Chunk(sentences, len(sentences)/workers+1) {
 		group.Go(func() error {
 			p, err := model.NewParser(options)
 			for batch := range slices.Chunk(share, parseBatch) {
@@ -77,5 +86,5 @@ func parseCopies(ctx context.Context, model *parser.Model, options parser.Option
 			return err
 		})
 	}
-	return copies, group.Wait()
+	return group.Wait()
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -18,22 +19,28 @@ func loadNetwork(model []byte) (*network.Network, error) {
 
 // LoadConfigFor is LoadConfig for a job whose Init is the given model file. The
 // layers are that model's, whatever the config says. Without a name, the config
-// is the built-in one for its kind of model.
+// is the built-in one for its kind of model, with the small steps that suit a few
+// trees. An override or a named config may add an attachment scorer.
 func LoadConfigFor(model []byte, name string, overrides ...string) (Config, error) {
 	start, err := loadNetwork(model)
 	if err != nil {
 		return Config{}, err
 	}
+	names := []string{name}
 	if name == "" {
-		if name = DefaultConfig; start.Adapted != nil {
-			name = AccurateConfig
+		if names = []string{DefaultConfig, tuneConfig}; start.Adapted != nil {
+			names[0] = AccurateConfig
 		}
 	}
-	s, err := readSettings(name)
+	s, err := readSettings(names...)
 	if err != nil {
 		return Config{}, err
 	}
-	s.Architecture = withPredictors(start.Architecture, s.Architecture)
+	layers := withPredictors(start.Architecture, s.Architecture)
+	if name != "" && layers.AttachmentWidth == 0 {
+		layers = withScorer(layers, s.Architecture)
+	}
+	s.Architecture = layers
 	config, err := s.override(overrides)
 	if err != nil {
 		return config, err
@@ -42,9 +49,15 @@ func LoadConfigFor(model []byte, name string, overrides ...string) (Config, erro
 }
 
 // withPredictors returns the layers of one architecture, with the optional
-// predictors of another.
+// predictors and the reading of another.
 func withPredictors(layers, other network.Architecture) network.Architecture {
 	layers.Functions, layers.Lemmas, layers.Secondary = other.Functions, other.Lemmas, other.Secondary
+	layers.ModernLetters = other.ModernLetters
+	return layers
+}
+
+func withScorer(layers, other network.Architecture) network.Architecture {
+	layers.AttachmentWidth, layers.AttachmentContext, layers.AttachmentWeight = other.AttachmentWidth, other.AttachmentContext, other.AttachmentWeight
 	return layers
 }
 
@@ -52,8 +65,24 @@ func checkLayers(wanted network.Architecture, start *network.Network) error {
 	if start.AdapterRank == 0 { // a frozen encoder may get adapters
 		wanted.AdapterRank = 0
 	}
+	if wanted.AttachmentWeight = start.AttachmentWeight; start.AttachmentWidth == 0 {
+		wanted = withScorer(wanted, start.Architecture)
+	}
 	if withPredictors(start.Architecture, wanted) != wanted {
 		return errors.New("the settings that shape the layers must stay those of the model that training starts from")
 	}
 	return nil
+}
+
+// scoreStart makes the model to start from the best so far, so that training
+// never ends with a worse one.
+func (t *trainer) scoreStart(ctx context.Context) error {
+	scores, err := t.score(ctx, t.Init)
+	if err != nil {
+		return err
+	}
+	if t.Report != nil {
+		t.Report(Epoch{Restart: 1, Dev: scores, Best: true})
+	}
+	return t.keepBest(t.Init, scores.F1)
 }

@@ -88,7 +88,11 @@ func (l *learner) random(epoch int) *rand.Rand {
 // epoch makes one pass, and returns its words and the loss of the actions.
 func (l *learner) epoch(ctx context.Context, epoch int) (words int, loss float64, err error) {
 	s, rng := l.settings, l.random(epoch)
-	examples := l.corpus.draw(s, epoch, rng)
+	completed, err := l.drawPartial(ctx, epoch, rng)
+	if err != nil {
+		return 0, 0, err
+	}
+	examples := l.corpus.draw(s, epoch, completed, rng)
 	if err := l.chooseEncoders(epoch); err != nil {
 		return 0, 0, err
 	}

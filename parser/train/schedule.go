@@ -28,10 +28,10 @@ func (s *settings) scores(epoch int) bool {
 	return epoch == 0 || (s.Epochs-1-epoch)%max(s.ScoreEvery, 1) == 0 || s.adapts(epoch)
 }
 
-// extraWords is how many words of extra trees an epoch takes.
-func (s *settings) extraWords(epoch int) int {
+// sampledWords is how many words an epoch takes of the extra or the partial trees.
+func (s *settings) sampledWords(usually, epoch int) int {
 	if epoch >= s.Epochs-s.FinalEpochs {
 		return 0
 	}
-	return s.ExtraWords
+	return usually
 }

@@ -30,8 +30,13 @@ type Job struct {
 	Train, Extra, Dev []*tree.Sentence
 	Vectors           *vectors.Table // pretrained; may be nil
 
+	// Partial has sentences of which only what is Given is known. Every epoch takes
+	// a sample, and has the best model so far complete their trees.
+	Partial []*tree.Sentence
+
 	// Init, if not nil, is the file of a model to start from. LoadConfigFor gives
-	// a config that fits it.
+	// a config that fits it. It is scored first, as epoch 0, and is the result if
+	// no epoch does as well.
 	Init []byte
 	// Encoder says where the config's pretrained encoder comes from.
 	Encoder parser.EncoderSource
@@ -62,7 +67,7 @@ func (job *Job) workers() int { return cmp.Or(max(job.Workers, 0), cpus.Granted(
 
 // An Epoch is the outcome of one pass.
 type Epoch struct {
-	Restart, Number int // from 1
+	Restart, Number int // from 1; Number is 0 for the model to start from
 	Words           int
 	Loss            float64       // of the transitions, per word
 	Time            time.Duration // of learning, without the scoring
@@ -84,8 +89,9 @@ type trainer struct {
 	corpus   *corpus
 	files    *pretrained.Files // nil without a pretrained encoder
 
-	best   []byte // the file of the best model so far
-	bestF1 float64
+	best      []byte // the file of the best model so far
+	bestF1    float64
+	bestCount int // how often it has changed
 }
 
 // Run trains a model.
@@ -111,6 +117,9 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	saved := t.newCheckpoint()
 	t.Vectors = nil // the corpus has the distinct ones
 	l, done, err := saved.resume(stored)
+	if err == nil && stored == nil && job.Init != nil {
+		err = t.scoreStart(ctx)
+	}
 	for err == nil {
 		if err = l.finish(ctx, done, saved); err != nil || l.restart+1 == t.settings.Restarts {
 			break
@@ -169,11 +178,15 @@ func (l *learner) learnAndScore(ctx context.Context, epoch int) (Epoch, error) {
 	if outcome.Best = outcome.Dev.F1 >= l.bestF1; !outcome.Best {
 		return outcome, nil
 	}
-	l.bestF1 = outcome.Dev.F1
-	if l.best, err = l.encode(stored, outcome); err != nil {
+	if file, err = l.encode(stored, outcome); err != nil {
 		return outcome, err
 	}
-	return outcome, l.writeBest()
+	return outcome, l.keepBest(file, outcome.Dev.F1)
+}
+
+func (t *trainer) keepBest(file []byte, f1 float64) error {
+	t.best, t.bestF1, t.bestCount = file, f1, t.bestCount+1
+	return t.writeBest()
 }
 
 func (t *trainer) writeBest() error {

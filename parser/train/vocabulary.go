@@ -36,7 +36,7 @@ const unlimited = math.MaxInt
 // A rarer morphology than minMorphCount cannot be learnt, and would cost time.
 const minMorphCount = 3
 
-func newVocabulary(sentences []*tree.Sentence, s *settings) *network.Vocabulary {
+func newVocabulary(sentences, partial []*tree.Sentence, s *settings) *network.Vocabulary {
 	forms, tags, labels, functions, morphs := counts{}, counts{}, counts{}, counts{}, map[string]counts{}
 	for _, sentence := range sentences {
 		for _, word := range sentence.Words {
@@ -58,6 +58,16 @@ func newVocabulary(sentences []*tree.Sentence, s *settings) *network.Vocabulary 
 			}
 		}
 	}
+	for _, sentence := range partial {
+		for _, word := range sentence.Words {
+			forms[word.Form]++
+		}
+		for _, phrase := range cmp.Or(sentence.Given, new(tree.Partial)).Phrases {
+			labels[phrase.Label]++
+			functions[phrase.Function]++
+		}
+	}
+	delete(labels, tree.AnyLabel)
 	words, chars := counts{}, counts{}
 	for written, count := range forms {
 		word := form.Normalise(written)

@@ -88,6 +88,14 @@ func (e engine) NormaliseGrad(y, x nn.Batch, norm *nn.Norm) { e.Differentiate(no
 func (e engine) GELU(y, x nn.Matrix)    { e.Evaluate(Result{gelu(constant(x)), value(y)}) }
 func (e engine) GELUGrad(y, x nn.Batch) { e.Differentiate(Result{gelu(variable(x)), y}) }
 
+func (e engine) Pairs(y, a, b nn.Matrix) {
+	e.Evaluate(Result{pairs(constant(a), constant(b)), value(y)})
+}
+
+func (e engine) PairsGrad(y, a, b nn.Batch) {
+	e.Differentiate(Result{pairs(variable(a), variable(b)), y})
+}
+
 func headsOf(y, x nn.Batch, heads int) []Result {
 	size, results := y.Value.Cols/heads, make([]Result, heads)
 	for index := range results {

@@ -55,9 +55,12 @@ func layerNorm(x, gain, bias *Term, epsilon float64) *Term {
 // gelu is y = x·Φ(x).
 func gelu(x *Term) *Term { return times(x, apply(NormalCDF, x)) }
 
+// pairs is y = a·bᵀ.
+func pairs(a, b *Term) *Term { return product(a, transpose(b)) }
+
 // attention is y = softmax(Q·Kᵀ/√size)·V, for one head.
 func attention(queries, keys, values *Term) *Term {
-	scores := product(queries, transpose(keys))
+	scores := pairs(queries, keys)
 	weights := apply(Exp, over(scores, number(math.Sqrt(float64(keys.Cols)), scores)))
 	return product(over(weights, total(weights)), values)
 }

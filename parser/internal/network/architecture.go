@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/parser/internal/pretrained"
 )
 
@@ -36,6 +37,9 @@ type Architecture struct {
 	Lemmas    bool `json:"lemmas,omitempty" toml:"lemmas"`
 	Secondary bool `json:"secondary,omitempty" toml:"secondary"`
 
+	// ModernLetters has it read a word's normal form, and old print as it is spelt today.
+	ModernLetters bool `json:"modern_letters,omitempty" toml:"modern_letters"`
+
 	pretrained.Settings
 
 	WordWidth     int `json:"word_width" toml:"word_width"`
@@ -56,6 +60,10 @@ type Architecture struct {
 	Boundaries  bool    `json:"boundaries" toml:"boundaries"`                    // the top items and their outer words are seen too
 	DeepItems   int     `json:"deep_items,omitempty" toml:"deep_items,omitzero"` // and so many further items of the stack
 	HiddenWidth int     `json:"hidden_width" toml:"hidden_width"`
+
+	AttachmentWidth   int     `json:"attachment_width,omitempty" toml:"attachment_width"`     // 0 for no attachment scorer
+	AttachmentContext int     `json:"attachment_context,omitempty" toml:"attachment_context"` // its own BiLSTM's, a direction
+	AttachmentWeight  float32 `json:"attachment_weight,omitempty" toml:"attachment_weight"`   // of its scores in the search
 }
 
 const (
@@ -73,9 +81,17 @@ func (a *Architecture) Validate() error {
 		width("node_width", a.NodeWidth), width("label_width", a.LabelWidth), width("stack_width", a.StackWidth),
 		width("hidden_width", a.HiddenWidth),
 		Within("encoder_layers", a.EncoderLayers, 0, maxLayers), Within("stack_layers", a.StackLayers, 1, maxLayers),
-		Within("deep_items", a.DeepItems, 0, maxDeepItems), a.Settings.Validate(),
+		Within("deep_items", a.DeepItems, 0, maxDeepItems), a.Settings.Validate(), a.validateAttachment(),
 		oneOf("composition", a.Composition, Head, RecNN, TreeLSTM), oneOf("context", a.Context, Top3, Stack),
 	)
+}
+
+func (a *Architecture) validateAttachment() error {
+	if a.AttachmentWidth == 0 {
+		return nil
+	}
+	return errors.Join(Within("attachment_width", a.AttachmentWidth, 0, nn.MaxSequence),
+		Within("attachment_context", a.AttachmentContext, 0, maxWidth), Within("attachment_weight", a.AttachmentWeight, 0.01, 10))
 }
 
 // Within returns an error if a setting is outside its range.

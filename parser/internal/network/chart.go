@@ -3,6 +3,7 @@ package network
 import (
 	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/oracle/transition"
+	"github.com/crossbranch/crossbranch/parser/internal/given"
 )
 
 // A Chart holds all that any state of one sentence has built. Stacks and
@@ -15,6 +16,9 @@ type Chart struct {
 	// How many of them have been scheduled to get their vectors.
 	itemsDone int
 	cellsDone [2]int
+
+	hosts   []hosts            // by word; none without an attachment scorer or constraints
+	phrases *given.Constraints // nil unless phrases are given
 
 	promoteLimit int32
 	memory       store
@@ -32,8 +36,10 @@ const none = -1
 type item struct {
 	vector          nn.Vector
 	made            Action // the promote or adjoin that made a phrase
+	promoted        Action // the promote that began it
 	head, dependent int32  // the items that it was made of
 	first, last     int32  // its outer words
+	word            int32  // its head word
 	level           int32
 	class           transition.Class
 }
@@ -42,6 +48,7 @@ type item struct {
 type cell struct {
 	state       nn.Vector // of the stack LSTM
 	item, below int32
+	word        int32 // the item's head word
 	level       int32
 }
 
@@ -49,6 +56,7 @@ type cell struct {
 type State struct {
 	top      [2]int32 // cells, or none
 	promotes int32    // in a row, just before
+	rootWord int32    // the head of ROOT
 	hasRoot  bool
 }
 
@@ -58,7 +66,7 @@ func NewChart(pool *Pool) *Chart { return &Chart{memory: store{pool: pool}} }
 // Release empties c and returns its memory.
 func (c *Chart) Release() {
 	c.memory.release()
-	*c = Chart{items: c.items[:0], cells: [2][]cell{c.cells[stack][:0], c.cells[buffer][:0]}, memory: c.memory}
+	*c = Chart{items: c.items[:0], cells: [2][]cell{c.cells[stack][:0], c.cells[buffer][:0]}, hosts: c.hosts[:0], memory: c.memory}
 }
 
 // Keep returns a copy of values that lives as long as c's vectors.
@@ -71,7 +79,11 @@ func (r *Runner) Start(c *Chart, encoding *Encoding, firstRow, words int) State 
 	for i := range int32(words) {
 		leaf := leaves.Row(int(i))
 		r.Tape.Fill(leaf, encoding.leaves.Row(firstRow+int(i))) // a word's memory cell is zero
-		c.items = append(c.items, item{vector: r.keep(leaf, &c.memory), first: i, last: i, class: transition.Word})
+		c.items = append(c.items, item{vector: r.keep(leaf, &c.memory), first: i, last: i, word: i, class: transition.Word})
+	}
+	logProbs := encoding.hosts[firstRow].Value
+	for word := range logProbs.Rows {
+		c.hosts = append(c.hosts, c.newHosts(logProbs.Row(word)))
 	}
 	c.itemsDone, c.promoteLimit = words, int32(r.PromoteLimit)
 	s := State{top: [2]int32{none, none}}
@@ -82,7 +94,7 @@ func (r *Runner) Start(c *Chart, encoding *Encoding, firstRow, words int) State 
 }
 
 func (c *Chart) push(s *State, side int, item int32) {
-	c.cells[side] = append(c.cells[side], cell{item: item, below: s.top[side]})
+	c.cells[side] = append(c.cells[side], cell{item: item, below: s.top[side], word: c.items[item].word})
 	s.top[side] = int32(len(c.cells[side]) - 1)
 }
 
@@ -120,7 +132,9 @@ func (c *Chart) Apply(s State, action Action) State {
 	case transition.Promote:
 		s0 := c.pop(&s, stack)
 		c.push(&s, stack, c.compose(action, s0, s0))
-		s.promotes, s.hasRoot = promotes+1, s.hasRoot || action == promoteRoot
+		if s.promotes = promotes + 1; action == promoteRoot {
+			s.hasRoot, s.rootWord = true, c.items[s0].word
+		}
 	}
 	return s
 }
@@ -128,7 +142,13 @@ func (c *Chart) Apply(s State, action Action) State {
 // compose adds a phrase. A promote has its head for a dependent.
 func (c *Chart) compose(action Action, head, dependent int32) int32 {
 	h, d := &c.items[head], &c.items[dependent]
-	phrase := item{made: action, head: head, dependent: dependent, first: min(h.first, d.first), last: max(h.last, d.last), class: transition.Phrase}
+	phrase := item{
+		made: action, promoted: h.promoted, head: head, dependent: dependent,
+		first: min(h.first, d.first), last: max(h.last, d.last), word: h.word, class: transition.Phrase,
+	}
+	if action >= promoteRoot {
+		phrase.promoted = action
+	}
 	if action == promoteRoot || h.class == transition.Root {
 		phrase.class = transition.Root
 	}

@@ -16,6 +16,9 @@ type Encoder interface {
 type Encoding struct {
 	context nn.Batch // the BiLSTM's output
 	leaves  nn.Batch
+
+	// The attachment scorer's log-probabilities, by a sentence's first row.
+	hosts map[int]nn.Batch
 }
 
 // Encode reads sentences, none of them empty.
@@ -30,10 +33,18 @@ func (r *Runner) Encode(sentences [][]tree.Word) Encoding {
 	for _, layer := range r.bilstms {
 		x = t.Dropout(layer.Run(t, x, lengths), r.Noise.Dropout)
 	}
-	if r.leaf == nil {
-		return Encoding{context: x, leaves: x}
+	encoding := Encoding{context: x, leaves: x}
+	if r.leaf != nil {
+		encoding.leaves = t.Activate(nn.Tanh, t.Affine(r.leaf, x))
 	}
-	return Encoding{context: x, leaves: t.Activate(nn.Tanh, t.Affine(r.leaf, x))}
+	if r.attachment != nil {
+		encoding.hosts = make(map[int]nn.Batch, len(sentences))
+		row := 0
+		for i, logProbs := range r.attachment.score(r, x, lengths) {
+			encoding.hosts[row], row = logProbs, row+lengths[i]
+		}
+	}
+	return encoding
 }
 
 // inputs returns what the BiLSTM reads of each word.

@@ -12,7 +12,7 @@ import (
 )
 
 // ModelFile is the kind of file that holds a network.
-var ModelFile = tensorfile.Kind{Name: "crossbranch model", Version: 2}
+var ModelFile = tensorfile.Kind{Name: "crossbranch model", Version: 3}
 
 // InfoKey is where a model file's metadata says how the model was made.
 const InfoKey = "info"

@@ -69,7 +69,9 @@ func (v *Vocabulary) nodeClass(node *tree.Node) int {
 func (p *functions) predict(r *Runner, g *group) {
 	edges, logits := p.logits(r, g.trees)
 	for i, e := range edges {
-		e.child.Function = r.FunctionNames.Names[best(logits.Value.Row(i))]
+		if e.child.Function == "" { // else it was given
+			e.child.Function = r.FunctionNames.Names[best(logits.Value.Row(i))]
+		}
 	}
 }
 

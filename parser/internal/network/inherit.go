@@ -10,6 +10,9 @@ import (
 // Inherit copies the weights of a network with the same layers, each of whose
 // vocabularies is the start of n's. What is new to n keeps its first values.
 func (n *Network) Inherit(earlier *Network) {
+	if n.attachment != nil && earlier.attachment == nil {
+		clear(n.attachment.hints.Weights.Data) // so the moves start as they were
+	}
 	for _, old := range earlier.Params.All {
 		at := slices.IndexFunc(n.Params.All, func(p *nn.Param) bool { return p.Name == old.Name })
 		if at < 0 {

@@ -33,6 +33,7 @@ func (r *Runner) Loss(examples []Example) Loss {
 		points []Point
 		gold   []int
 		trees  []Tree
+		loss   Loss
 	)
 	for i, example := range examples {
 		chart := r.charts[i]
@@ -43,9 +44,12 @@ func (r *Runner) Loss(examples []Example) Loss {
 			state = chart.Apply(state, action)
 		}
 		trees = append(trees, Tree{chart, sentences[i], example.Sentence.Root, example.LacksSecondary})
+		if r.attachment != nil {
+			loss.Predictors += r.attachmentLoss(encoding.hosts[row], example.Sentence)
+		}
 		row += len(sentences[i])
 	}
-	loss := Loss{Actions: r.Tape.Loss(r.Score(points), gold)}
+	loss.Actions = r.Tape.Loss(r.Score(points), gold)
 	for _, p := range slices.Concat(r.beforeSearch, r.afterSearch) {
 		loss.Predictors += p.loss(r, &group{sentences, &encoding, trees})
 	}

@@ -32,6 +32,7 @@ type Network struct {
 	lstms          [2]*nn.StackLSTM // of the stack and the buffer
 	empty, absent  *nn.Param        // an empty stack's or buffer's output; an item that is not there
 	hidden, scores *nn.Dense
+	attachment     *attachment // nil without that scorer
 
 	beforeSearch, afterSearch []Predictor
 }
@@ -57,6 +58,9 @@ func New(architecture Architecture, vocabulary *Vocabulary, given Given) (n *Net
 	n.declareComposition()
 	n.declareContext()
 	n.declarePredictors(encoded)
+	if n.AttachmentWidth > 0 {
+		n.attachment = newAttachment(n, encoded)
+	}
 	return n, nil
 }
 

@@ -103,6 +103,11 @@ func TestGradientsEqualFiniteDifferences(t *testing.T) {
 	eachVariant(t, func(t *testing.T, n *network.Network, rng *rand.Rand) {
 		const step = 2e-3
 		batch := examples(t, n, oracle.Eager, rng, 6, 3)
+		for _, param := range n.Params.All {
+			if param.Name == "attachment.hints.weights" { // no gradient passes back through the hints
+				clear(param.Data)
+			}
+		}
 		_, tape := differentiate(t, n, nn.Fast(), batch)
 		for _, param := range n.Params.All {
 			grad, weights, length := tape.Gradient(param).Data, slices.Clone(param.Data), 0.0
@@ -143,6 +148,7 @@ func logProb(t *testing.T, n *network.Network, engine nn.Engine, example network
 
 func TestASearchScoresASequenceAsTrainingDoes(t *testing.T) {
 	eachVariant(t, func(t *testing.T, n *network.Network, rng *rand.Rand) {
+		n.AttachmentWeight = 0 // training charges nothing
 		batch := examples(t, n, oracle.Lazy, rng, 5, 2)
 		want := -networktest.NewRunner(t, n, nn.NewTrainingTape(nn.Fast(), &n.Params)).Loss(batch).Actions
 		for engine, tolerance := range map[nn.Engine]float64{nn.Fast(): 1e-5, reference.New(): 1e-5, nn.Int8(): 0.02, nn.Narrow.Engine(): 0.04} {

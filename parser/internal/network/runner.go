@@ -22,6 +22,8 @@ type Runner struct {
 	parts, below []nn.Vector
 	edges        []edge
 	charts       []*Chart
+	open         open
+	charges      []charges
 }
 
 // Noise is the regularisation of training, as probabilities.

@@ -1,6 +1,8 @@
 package network
 
 import (
+	"slices"
+
 	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/oracle/transition"
 )
@@ -12,7 +14,8 @@ type Point struct {
 }
 
 // Score returns the log-probability of every action in each of some unfinished
-// states. That of an illegal one is about nn.Impossible.
+// states. That of an illegal one is about nn.Impossible. Outside training, the
+// charges for unlikely hosts and against constraints are taken off.
 func (r *Runner) Score(points []Point) nn.Batch {
 	for _, point := range points {
 		r.schedule(point.Chart)
@@ -26,16 +29,55 @@ func (r *Runner) Score(points []Point) nn.Batch {
 	for i, point := range points {
 		t.Fill(x.Row(i), r.context(point)...)
 	}
-	logits := t.Affine(r.scores, r.hiddenLayer(r.hidden, x))
+	hidden, hints := t.Affine(r.hidden, x), r.surveyAll(points)
+	if r.attachment != nil {
+		t.AffineInto(hidden, r.attachment.hints, hints)
+	}
+	logits := t.Affine(r.scores, r.rectify(hidden))
 	for i, point := range points {
 		forbid(logits.Value.Row(i), point.Chart.Situation(point.State))
 	}
-	return t.Activate(nn.LogSoftmax, logits)
+	logProbs := t.Activate(nn.LogSoftmax, logits)
+	if !t.Training() {
+		for i, due := range r.charges {
+			row := logProbs.Value.Row(i)
+			row[transition.AdjoinRight] -= due.adjoin[0]
+			row[transition.AdjoinLeft] -= due.adjoin[1]
+			row[promoteRoot] -= due.root
+		}
+	}
+	return logProbs
+}
+
+// surveyAll returns the hints of each state, and notes its charges. The hints are
+// constants: the attachment scorer learns from arcs alone.
+func (r *Runner) surveyAll(points []Point) nn.Batch {
+	all := r.Tape.New(len(points), len(hints{})).Value
+	clear(all.Data)
+	r.charges = slices.Grow(r.charges[:0], len(points))[:len(points)]
+	clear(r.charges)
+	for i, point := range points {
+		c, due, weight := point.Chart, &r.charges[i], r.costWeight()
+		if len(c.hosts) == 0 {
+			continue
+		}
+		c.listOpen(&r.open, point.State)
+		costs := c.survey(&r.open, all.Row(i))
+		// The conversions keep a processor from fusing these products with later sums.
+		*due = charges{[2]float32{float32(weight * costs.adjoin[0]), float32(weight * costs.adjoin[1])}, float32(weight * costs.root)}
+		if c.phrases != nil {
+			r.chargeForPhrases(point, &r.open, due)
+		}
+	}
+	return nn.Batch{Value: all}
 }
 
 func (r *Runner) hiddenLayer(layer *nn.Dense, x nn.Batch) nn.Batch {
-	t := r.Tape
-	return t.Dropout(t.Activate(nn.ReLU, t.Affine(layer, x)), r.Noise.StateDropout)
+	return r.rectify(r.Tape.Affine(layer, x))
+}
+
+func (r *Runner) rectify(x nn.Batch) nn.Batch {
+	return r.Tape.Dropout(r.Tape.Activate(nn.ReLU, x), r.Noise.StateDropout)
 }
 
 // push gives cells of one side their LSTM states.

@@ -43,6 +43,10 @@ func Variants() map[string]network.Architecture {
 	vary("secondary", func(a *network.Architecture) {
 		a.Tagger, a.Functions, a.Secondary, a.Lemmas, a.Boundaries, a.DeepItems = true, true, true, true, true, 1
 	})
+	vary("attachment", func(a *network.Architecture) {
+		a.Tagger, a.Functions, a.ModernLetters = true, true, true
+		a.AttachmentWidth, a.AttachmentContext, a.AttachmentWeight = 11, 5, 0.7
+	})
 	return variants
 }
 

@@ -4,13 +4,11 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+
+	"github.com/crossbranch/crossbranch/internal/recipe"
 )
 
-// laterSettings are in every config now, but in no recipe of the first release,
-// which trained as if they were off.
-var laterSettings = []string{"lemmas", "secondary", "rounded"}
-
-// settingsToKeep returns what makes new runs like those that the first release
+// settingsToKeep returns what makes new runs like those that an earlier release
 // has left in a folder, so that one table does not mix two ways of training.
 func settingsToKeep(folder string) (settings []string) {
 	files := os.DirFS(folder)
@@ -21,11 +19,10 @@ func settingsToKeep(folder string) (settings []string) {
 		if err != nil || json.Unmarshal(text, &result) != nil || result.Recipe == nil {
 			continue // Run.Result says what is wrong
 		}
-		for _, key := range laterSettings {
-			if _, known := result.Recipe[key]; !known {
-				settings = append(settings, key+"=false")
-			}
-		}
+		settings = recipe.AsBegun(func(key string) bool {
+			_, known := result.Recipe[key]
+			return known
+		})
 		if settings != nil {
 			break
 		}

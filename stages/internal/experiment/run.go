@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
+	"github.com/crossbranch/crossbranch/internal/recipe"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/metrics"
 )
@@ -83,7 +84,7 @@ func (r Run) Save(root string, result Result) error {
 
 // Result returns nil if the run is not finished, and an error if it was made by
 // another recipe.
-func (r Run) Result(root string, recipe map[string]string) (*Result, error) {
+func (r Run) Result(root string, now map[string]string) (*Result, error) {
 	path := filepath.Join(r.Folder(root), resultFile)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -99,14 +100,14 @@ func (r Run) Result(root string, recipe map[string]string) (*Result, error) {
 	if err != nil || len(result.Scores) == 0 {
 		return nil, fmt.Errorf("%s is damaged: remove it to repeat the run", path)
 	}
-	for _, key := range slices.Sorted(maps.Keys(recipe)) {
+	for _, key := range slices.Sorted(maps.Keys(now)) {
 		was, known := result.Recipe[key]
-		if !known && slices.Contains(laterSettings, key) {
-			was = "false"
+		if !known {
+			was = recipe.Off(key)
 		}
-		if was != recipe[key] {
+		if was != now[key] {
 			return nil, usage.Advisef("%s was made with %s %q, which is now %q: use another folder, or --overwrite",
-				r.Folder(root), key, was, recipe[key])
+				r.Folder(root), key, was, now[key])
 		}
 	}
 	return &result, nil

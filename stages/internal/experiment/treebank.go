@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
+	"github.com/crossbranch/crossbranch/internal/recipe"
 	"github.com/crossbranch/crossbranch/parser/train"
 	traincmd "github.com/crossbranch/crossbranch/stages/internal/train"
 	"github.com/crossbranch/crossbranch/tree"
@@ -190,8 +191,8 @@ func (g *grid) sharedRecipe(data *treebank) map[string]string {
 // the digest that it always had.
 func digestTagger(config train.Config) string {
 	text := config.String()
-	for _, key := range laterSettings {
-		text = strings.Replace(text, key+" = false\n", "", 1)
+	for _, off := range recipe.AsBegun(func(string) bool { return false }) {
+		text = strings.Replace(text, strings.Replace(off, "=", " = ", 1)+"\n", "", 1)
 	}
 	return digest(func(w io.Writer) { fmt.Fprint(w, text) })
 }
