@@ -34,7 +34,7 @@ type Word struct {
 	Form, Lemma, Tag, Morph string
 
 	// Normal is the form in standard spelling, where the input has one beside the
-	// form as it is written, or where a line's end has broken the word.
+	// form as it is written.
 	Normal string
 
 	// Start and End count code points in the decoded document.

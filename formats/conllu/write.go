@@ -122,7 +122,7 @@ func (e *encoder) appendDocument(dst []byte, s *tree.Sentence) []byte {
 
 // appendComments also returns the sentence's text as it has written it.
 func appendComments(dst []byte, s *tree.Sentence) ([]byte, string) {
-	text := strings.Join(strings.FieldsFunc(s.Text, escape.IsBlank), " ")
+	text := record.Line(s)
 	for line := range strings.Lines(s.Comment) {
 		line = strings.TrimSpace(line)
 		if own, ok := strings.CutPrefix(line, textKey); ok {

@@ -222,7 +222,7 @@ func (s source) readDocuments(textColumn string, yield sentenceYield) {
 	keptCells, fields := s.keep(s.in.KeepColumns)
 	want := append([]cell.Column{cell.Of(textColumn, cell.String), cell.Of(idColumn, cell.Null)}, keptCells...)
 
-	number, empty := -1, 0
+	number, empty, cutter := -1, 0, text.NewCutter(s.in)
 	for row, err := range s.Rows(want) {
 		if number++; err != nil {
 			if !yield(nil, err) {
@@ -235,7 +235,7 @@ func (s source) readDocuments(textColumn string, yield sentenceYield) {
 			id = strconv.Itoa(number)
 		}
 		isEmpty := true
-		for sentence := range text.SplitSeq(row[0].Text, s.in.Language) {
+		for sentence := range cutter.Sentences(row[0].Text) {
 			sentence.ID, sentence.DocID, sentence.Fields, isEmpty = "", id, kept, false
 			if !yield(sentence, nil) {
 				return
@@ -245,5 +245,6 @@ func (s source) readDocuments(textColumn string, yield sentenceYield) {
 			empty++
 		}
 	}
+	cutter.Report()
 	s.in.Count("rows with no text in the column "+textColumn, empty)
 }

@@ -3,6 +3,8 @@ package text
 import (
 	"strings"
 	"unicode"
+
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // maxOpeners is how many quotes, brackets and dashes are skipped in search of
@@ -16,6 +18,11 @@ func (s *splitter) atBreak() bool {
 	switch s.peek(0).gap {
 	case paragraph:
 		return true
+	case pageBreak:
+		if unicode.IsLower(firstRune(s.last(0).form)) {
+			return false
+		}
+		fallthrough
 	case hardBreak:
 		return s.last(0).form != "," && !unicode.IsLower(firstRune(s.upcoming(0).form))
 	}
@@ -40,7 +47,7 @@ func (s *splitter) upcoming(i int) token {
 // opensSentence reports whether t is a word that has a capital only at the
 // start of a sentence.
 func (s *splitter) opensSentence(t token) bool {
-	capital := unicode.IsUpper(firstRune(t.form)) || isApostrophe(firstRune(t.form))
+	capital := unicode.IsUpper(firstRune(t.form)) || s.language.isApostrophe(firstRune(t.form))
 	return capital && s.language.is(t.form, opener)
 }
 
@@ -50,6 +57,7 @@ func (s *splitter) opensSentence(t token) bool {
 func (s *splitter) placeFullStop() bool {
 	form, next := s.last(0).form, s.upcoming(1)
 	switch {
+	case form[0] == '.': // .05 or .NET
 	case isCapitals(form) && !isCapitals(next.form) && !consistsOf(form, oneOf("IVX")):
 		// An acronym such as NL is not the abbreviation nl.
 	case s.language.is(form, leading):
@@ -134,12 +142,41 @@ func (s *splitter) isUnlistedAbbreviation(form string, next token) bool {
 			return true
 		}
 		return !s.opensSentence(next) || s.isName(next) || letters(next.form) == 1
+	case s.isCitation(form, next):
+		return true
 	case s.language.is(form, ambiguous):
 		return unicode.IsDigit(first) || unicode.IsLower(first) || next.kind == closing || consistsOf(next.form, oneOf("IVX"))
 	case unicode.IsLower(first):
 		// Lower case says little in a sentence that itself starts with it.
 		isShort := letters(form) <= 4 && !unicode.IsLower(firstRune(s.sentence[0].form))
 		return !s.language.is(form, opener) && (isShort || consistsOf(form, oneOf(consonants)))
+	}
+	return false
+}
+
+// isCitation reports whether a short name and a number cite a work, as in
+// "Hab. 2:4" and "(Aen. 6)".
+func (s *splitter) isCitation(form string, next token) bool {
+	return unicode.IsDigit(firstRune(next.form)) && unicode.IsUpper(firstRune(form)) && letters(form) <= 5 &&
+		(s.brackets > 0 || strings.Contains(next.form, ":") && !s.language.is(s.last(1).form, frequent)) &&
+		s.language.has(reading.FinerWords)
+}
+
+// atSpeechTag reports whether what comes next says who spoke, as in "I shouted" and
+// "Mr. Hale quietly asked". Any other pronoun would be in lower case.
+func (s *splitter) atSpeechTag() bool {
+	const longest = 6
+	if first := s.peek(0); first.form != "I" && s.opensSentence(*first) {
+		return false
+	}
+	for i := 0; i < longest && s.peek(i).gap < hardBreak; i++ {
+		switch t := *s.peek(i); {
+		case i > 0 && s.language.is(t.form, speechVerb):
+			return true
+		case t.kind == word && (unicode.IsUpper(firstRune(t.form)) || strings.HasSuffix(t.form, "ly")):
+		case i == 0 || t.form != "." || !s.language.is(s.peek(i-1).form, leading):
+			return false
+		}
 	}
 	return false
 }
@@ -161,7 +198,7 @@ func (s *splitter) placeEnding() bool {
 		// Careless writers start in lower case, but so does the clause after a quotation.
 		return mark.kind == fullStop && s.last(0) == mark && s.peek(0).kind == word && s.brackets == 0
 	}
-	return true
+	return mark.kind == fullStop || s.last(0).kind != quote || !s.atSpeechTag()
 }
 
 // placeClosers places the further marks, closing quotes, closing brackets and
@@ -183,7 +220,7 @@ func (s *splitter) placeClosers() {
 func (s *splitter) footnoteLength() int {
 	const longest = len("[1,2]")
 	switch first := s.peek(0); {
-	case first.gap != glued || s.language.version1:
+	case first.gap != glued || !s.language.has(reading.WebText):
 		return 0
 	case consistsOf(first.form, oneOf("⁰¹²³⁴⁵⁶⁷⁸⁹")):
 		return 1

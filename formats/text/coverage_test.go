@@ -3,6 +3,7 @@ package text
 import (
 	"io"
 	"reflect"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/crossbranch/crossbranch/tree"
 )
+
+var softBreak = regexp.MustCompile(`\x{ad}[\pZ\pC]*[\n\v\f\r\x{85}\x{2028}][\pZ\pC]*`)
 
 type failer interface {
 	Helper()
@@ -33,7 +36,7 @@ func checkCoverage(t failer, document string, sentences []*tree.Sentence) {
 				t.Fatalf("%+v is out of place after offset %d", w, at)
 			case slices.ContainsFunc(source[at:w.Start], shows):
 				t.Fatalf("%q is in no word", string(source[at:w.Start]))
-			case !slices.Equal(source[w.Start:w.End], []rune(w.Form)):
+			case softBreak.ReplaceAllString(string(source[w.Start:w.End]), "") != string([]rune(w.Form)):
 				t.Fatalf("%+v points at %q", w, string(source[w.Start:w.End]))
 			case strings.ContainsFunc(w.Form, isBlank) || !strings.ContainsFunc(w.Form, shows) || len(w.Form) > MaxWordBytes+len("."):
 				t.Fatalf("%q is no proper word", w.Form)
@@ -70,7 +73,7 @@ func TestNovelsAreCovered(t *testing.T) {
 
 func TestAnyTextIsCovered(t *testing.T) {
 	pieces := append(strings.Fields(`. . . ... , ,, ' '' ’ " „ » ( ) - -- / : ! ? @ & * s n t 's a Z De dr enz z B am 20 2014 März
-		http:// www. é 字 👩 :-)`), " ", " ", " ", "\n", "\r\n", "\x00", "\u00a0", "\u200b", "\u00ad", "\u200d", "\u0301",
+		http:// www. é 字 👩 :-)`), " ", " ", " ", "\n", "\r\n", "\f", "\x00", "\u00a0", "\u200b", "\u00ad", "\u200d", "\u0301",
 		strings.Repeat("é", 400), strings.Repeat("\u00ad", 400), strings.Repeat(" ", 1500))
 	rapid.Check(t, func(t *rapid.T) {
 		document := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 200).Draw(t, "pieces"), "")

@@ -53,13 +53,14 @@ func (g *Guesser) Add(s *tree.Sentence) {
 		g.counts, g.seen = make(map[languageSet]int), make(map[string]bool)
 	}
 	_, sets := frequentWords()
+	neutral := languages()[neutralCode]
 	var buffer [maxListedBytes]byte
 	for _, word := range s.Words {
 		if !unicode.IsLetter(lastRune(word.Form)) {
 			continue
 		}
 		g.words++
-		folded := fold(buffer[:0], word.Form)
+		folded := neutral.fold(buffer[:0], word.Form)
 		if set := sets[string(folded)]; set != 0 {
 			g.counts[set]++
 			if !g.seen[string(folded)] {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -13,6 +14,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/crossbranch/crossbranch/configs"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // neutralCode is ISO 639-2 for an undetermined language.
@@ -35,20 +37,20 @@ const (
 	boundSuffix                    // "fold"
 	indivisible                    // "uh-huh"
 	unit                           // is cut off a number: "km"
+	conjunction                    // may follow half a compound: "in- en uitvoer"
+	speechVerb                     // "said"
 )
 
 // A language is the content of a file in configs/languages, ready for look-up.
 type language struct {
 	name    string
-	neutral *languageFile // that it builds on
+	version reading.Version
 	roles   map[string]role
 	clitics []string
 	endings []string // of compounds that end in an abbreviation
 
 	ownAbbreviations bool
 	dottedOrdinals   bool
-
-	version1 bool
 
 	penn bool           // words are cut as in the Penn treebanks
 	cuts map[string]int // after how many characters a contraction is cut
@@ -65,33 +67,47 @@ type languageFile struct {
 	Elisions, Clitics   string
 	BeforeOrdinal       string `toml:"before_ordinal"`
 	AfterOrdinal        string `toml:"after_ordinal"`
+	Conjunctions        string
+	SpeechVerbs         string `toml:"speech_verbs"`
 	Penn                *pennFile
 }
 
-// languages holds every language by its code. The files are part of the
-// program, so a fault in one is a bug and panics.
-var languages = sync.OnceValue(func() map[string]*language {
+// languagesOf gives every language by its code, for each version of reading.
+var languagesOf = func() (versions [reading.Today + 1]func() map[string]*language) {
+	for v := range versions {
+		versions[v] = sync.OnceValue(func() map[string]*language { return loadLanguages(reading.Version(v)) })
+	}
+	return versions
+}()
+
+func languages() map[string]*language { return languagesOf[reading.Today]() }
+
+// loadLanguages panics at a fault in a file, since those are part of the program.
+func loadLanguages(version reading.Version) map[string]*language {
 	paths, _ := fs.Glob(configs.Languages, "languages/*.toml") // the pattern is valid
 	files := make(map[string]languageFile)
 	for _, name := range paths {
+		code := strings.TrimSuffix(path.Base(name), ".toml")
+		today, _ := fs.ReadFile(configs.Languages, name) // it has just been listed
 		var file languageFile
-		meta, err := toml.DecodeFS(configs.Languages, name, &file)
-		if err != nil || len(meta.Undecoded()) > 0 {
-			panic(fmt.Sprintf("%s: error %v, unknown keys %v", name, err, meta.Undecoded()))
+		for _, lists := range append([]string{string(today)}, version.Lists(code)...) {
+			if meta, err := toml.Decode(lists, &file); err != nil || len(meta.Undecoded()) > 0 {
+				panic(fmt.Sprintf("%s: error %v, unknown keys %v", name, err, meta.Undecoded()))
+			}
 		}
-		files[strings.TrimSuffix(path.Base(name), ".toml")] = file
+		files[code] = file
 	}
 	all := make(map[string]*language)
 	for code, file := range files {
-		all[code] = newLanguage(code, files[neutralCode], file)
+		all[code] = newLanguage(code, version, files[neutralCode], file)
 	}
 	return all
-})
+}
 
-func newLanguage(code string, neutral, file languageFile) *language {
+func newLanguage(code string, version reading.Version, neutral, file languageFile) *language {
 	l := &language{
 		name:             file.Name,
-		neutral:          &neutral,
+		version:          version,
 		roles:            make(map[string]role),
 		clitics:          strings.Fields(file.Clitics),
 		endings:          strings.Fields(file.AbbreviationEndings),
@@ -114,8 +130,10 @@ func (l *language) learn(file languageFile) {
 		elision:           file.Elisions,
 		beforeOrdinal:     file.BeforeOrdinal,
 		afterOrdinal:      file.AfterOrdinal,
+		conjunction:       file.Conjunctions,
+		speechVerb:        file.SpeechVerbs,
 	})
-	if file.Penn != nil {
+	if file.Penn != nil && l.has(reading.PennWords) {
 		l.learnPenn(file.Penn)
 	}
 }
@@ -129,11 +147,11 @@ func (l *language) assign(lists map[role]string) {
 }
 
 // findLanguage also takes a tag with a region, such as nl-BE or de_AT.
-func findLanguage(code string) *language {
-	all := languages()
-	if strings.HasSuffix(code, version1Suffix) {
-		all = version1Languages()
+func findLanguage(code string, version reading.Version) *language {
+	if strings.HasSuffix(code, "-x-v1") {
+		version = 1
 	}
+	all := languagesOf[min(cmp.Or(version, reading.Today), reading.Today)]()
 	if end := strings.IndexAny(code, "-_"); end >= 0 {
 		code = code[:end]
 	}
@@ -146,16 +164,23 @@ func findLanguage(code string) *language {
 // LanguageName returns the English name of a language, or code itself if the
 // language is not known.
 func LanguageName(code string) string {
-	if l := findLanguage(code); l != languages()[neutralCode] {
+	if l := findLanguage(code, reading.Today); l != languages()[neutralCode] {
 		return l.name
 	}
 	return code
 }
 
+func (l *language) has(change reading.Change) bool { return l.version.Has(change) }
+
+// isApostrophe is also true of the one that Unicode counts as a letter.
+func (l *language) isApostrophe(r rune) bool {
+	return isApostrophe(r) || r == 'ʼ' && l.has(reading.FinerWords)
+}
+
 // is reports whether word has any of the roles.
 func (l *language) is(word string, roles role) bool {
 	var buffer [maxListedBytes]byte
-	return l.roles[string(fold(buffer[:0], word))]&roles != 0
+	return l.roles[string(l.fold(buffer[:0], word))]&roles != 0
 }
 
 // maxListedBytes is more than the length of any word in a language's lists.
@@ -163,12 +188,12 @@ const maxListedBytes = 32
 
 // fold appends word as the lists spell it: in lower case, with plain
 // apostrophes. It appends nothing for a word that is too long to be listed.
-func fold(dst []byte, word string) []byte {
+func (l *language) fold(dst []byte, word string) []byte {
 	if len(word) > maxListedBytes {
 		return dst
 	}
 	for _, r := range word {
-		if isApostrophe(r) {
+		if l.isApostrophe(r) {
 			r = '\''
 		}
 		dst = utf8.AppendRune(dst, unicode.ToLower(r))
@@ -178,7 +203,7 @@ func fold(dst []byte, word string) []byte {
 
 func (l *language) isClitic(word string) bool {
 	var buffer [maxListedBytes]byte
-	return slices.Contains(l.clitics, string(fold(buffer[:0], word)))
+	return slices.Contains(l.clitics, string(l.fold(buffer[:0], word)))
 }
 
 // endsInAbbreviation is true of compounds such as Goethestr.

@@ -105,9 +105,12 @@ func (l *language) binds(part string, joint rune, rest string) bool {
 
 // contractionLength measures the first half of a word such as "gonna", or returns 0.
 func (l *language) contractionLength(word string) int {
+	if word == "IM" {
+		return 0
+	}
 	var buffer [maxListedBytes]byte
 	rest := word
-	for range l.cuts[string(fold(buffer[:0], word))] {
+	for range l.cuts[string(l.fold(buffer[:0], word))] {
 		rest = dropRune(rest)
 	}
 	return len(word) - len(rest)

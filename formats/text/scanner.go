@@ -18,6 +18,9 @@ const (
 
 	// maxGapBytes is the longest run of blanks inside a sentence.
 	maxGapBytes = 64 << 10
+
+	// maxPageGapBytes is the longest run of blanks between two pages of a sentence.
+	maxPageGapBytes = 64
 )
 
 // A gap is the kind of blank before a token.
@@ -28,6 +31,7 @@ const (
 	space
 	lineBreak
 	hardBreak // a line break next to a line that is too long to be wrapped
+	pageBreak // a form feed among empty lines, in a sentence that has not ended
 	paragraph
 )
 
@@ -39,6 +43,11 @@ type scanner struct {
 
 	window   string // read and not yet taken
 	openLine int    // how many bytes of the input read so far follow its last newline
+
+	// midSentence is set while a page break would not end the sentence. An empty line
+	// may then be the start of one, unless the input has paused.
+	midSentence bool
+	idle        func() bool // may be nil
 
 	rested bool // skipBlanks stopped at the end of a paragraph, without waiting for more
 
@@ -86,11 +95,14 @@ func (s *scanner) skipBlanks(endsParagraph func() bool) (string, gap) {
 	} else if w := s.window; len(w) > 1 && w[0] == ' ' && '!' <= w[1] && w[1] <= '~' {
 		return s.take(1), space
 	}
-	var text string
+	var text, short string
 	lineBefore := s.lineBytes
 	for {
 		blanks := s.take(blankLength(s.ahead()))
 		if blanks == "" {
+			if s.midSentence && !hasRested && len(short) <= maxPageGapBytes && strings.Contains(short, "\f") {
+				return short, pageGap(short)
+			}
 			if kind == lineBreak && (lineBefore > maxWrapBytes || s.atLongLine()) {
 				kind = hardBreak
 			}
@@ -100,6 +112,9 @@ func (s *scanner) skipBlanks(endsParagraph func() bool) (string, gap) {
 		if strings.ContainsFunc(blanks, isLineBreak) {
 			s.lineBytes = 0
 		}
+		if len(short) <= maxPageGapBytes {
+			short += blanks
+		}
 		if kind != paragraph {
 			text += blanks
 			kind = classify(text)
@@ -107,11 +122,20 @@ func (s *scanner) skipBlanks(endsParagraph func() bool) (string, gap) {
 		if kind == paragraph {
 			text = ""
 		}
-		if s.window == "" && s.err == nil && !hasRested && (kind == paragraph || kind == lineBreak && endsParagraph()) {
+		if s.window == "" && s.err == nil && !hasRested && (kind == paragraph && (!s.midSentence || s.isIdle()) || kind == lineBreak && endsParagraph()) {
 			s.rested = true
 			return "", paragraph
 		}
 	}
+}
+
+func (s *scanner) isIdle() bool { return s.idle != nil && s.idle() }
+
+func pageGap(blanks string) gap {
+	if classify(strings.ReplaceAll(blanks, "\f", "")) == paragraph {
+		return pageBreak
+	}
+	return lineBreak
 }
 
 // blankLength measures the blanks that start s, or the invisible characters

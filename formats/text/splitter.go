@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats/internal/record"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -26,6 +28,9 @@ type splitter struct {
 	layout    layout
 	keepLines bool // gives each sentence the number of its line
 
+	joinHyphens bool
+	broken      int // words that joinHyphens would have joined
+
 	queue    []token // lexed and not yet placed
 	sentence []token
 	bytes    int  // in sentence
@@ -33,16 +38,14 @@ type splitter struct {
 	inQuote  bool // as far as the latest quotation mark shows
 	number   int64
 
-	idle   func() bool // whether the input has paused; may be nil
-	latest token       // lexed
-	final  bool        // the tokens lexed so far could end a sentence
+	final bool // the tokens lexed so far could end a sentence
 
 	notify func(message string) // may be nil
 	noted  []string
 }
 
-func newSplitter(scanner *scanner, language string, layout layout) *splitter {
-	return &splitter{scanner: scanner, lexer: lexer{language: findLanguage(language)}, layout: layout}
+func newSplitter(scanner *scanner, language *language, layout layout) *splitter {
+	return &splitter{scanner: scanner, lexer: lexer{language: language}, layout: layout}
 }
 
 // each yields all sentences, and returns the error that cut the input short.
@@ -81,6 +84,8 @@ func (s *splitter) advance() bool {
 	var ends bool
 	switch s.last(0).kind {
 	case word:
+		for s.joinBroken() {
+		}
 		if next := s.peek(0); next.form == "." && next.gap == glued {
 			ends = s.placeFullStop()
 		}
@@ -142,10 +147,14 @@ func (s *splitter) absorb() {
 	s.sentence = s.sentence[:len(s.sentence)-1]
 	word := &s.sentence[len(s.sentence)-1]
 	word.form, word.end = word.form+stop.form, stop.end
+	if word.source != "" {
+		word.source += stop.form
+	}
 }
 
 func (s *splitter) scan() token {
 	var t token
+	s.scanner.midSentence = s.latest.kind != end && !s.final && s.layout == running && s.language.has(reading.FinerWords)
 	if t.blanks, t.gap = s.scanner.skipBlanks(s.lineEndsSentence); s.scanner.rested {
 		return token{kind: end, gap: paragraph, resting: true}
 	}
@@ -168,16 +177,14 @@ func (s *splitter) scan() token {
 	}
 	t.form = s.scanner.take(n)
 	t.end = s.scanner.offset
-	if s.idle != nil {
-		s.noteFinal(t)
-	}
+	s.noteFinal(t)
 	return t
 }
 
 // lineEndsSentence reports whether the sentence can be called whole at the end
 // of a line, with no look at the next.
 func (s *splitter) lineEndsSentence() bool {
-	return s.layout == sentencePerLine || s.final && s.idle()
+	return s.layout == sentencePerLine || s.final && s.scanner.isIdle()
 }
 
 func (s *splitter) noteFinal(t token) {
@@ -203,8 +210,10 @@ func (s *splitter) build() *tree.Sentence {
 	for i := range s.sentence {
 		t := &s.sentence[i]
 		text.WriteString(t.blanks)
-		text.WriteString(t.form)
-		words[i].Form = text.String()[text.Len()-len(t.form):]
+		text.WriteString(cmp.Or(t.source, t.form))
+		if words[i].Form = t.form; t.source == "" {
+			words[i].Form = text.String()[text.Len()-len(t.form):]
+		}
 		words[i].Start, words[i].End = t.start, t.end
 	}
 	s.number++

@@ -1,9 +1,9 @@
 // Package text cuts raw text into sentences and words as the Alpino, TIGER and
 // Penn treebanks do, and tells a text's language from its words.
 //
-// Words keep the spelling of the source and their offsets into it, and every
-// character that is not blank is in exactly one word. A language is named by
-// its ISO 639-1 code; an empty or unknown code gets neutral rules.
+// Words keep the spelling of the source, but for a break at a line's end, and
+// their offsets into it. Every character that is not blank is in exactly one word.
+// A language is named by its ISO 639-1 code; an empty or unknown code gets neutral rules.
 package text
 
 import (
@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -50,30 +51,19 @@ func Split(document, language string) []*tree.Sentence {
 
 // SplitSeq is [Split], one sentence at a time.
 func SplitSeq(document, language string) iter.Seq[*tree.Sentence] {
-	return split(document, language, running)
+	return cutterFor(language).Sentences(document)
 }
 
 // SplitLines is [SplitSeq] for a document with one sentence on each line.
 func SplitLines(document, language string) iter.Seq[*tree.Sentence] {
-	return split(document, language, sentencePerLine)
-}
-
-func split(document, language string, layout layout) iter.Seq[*tree.Sentence] {
-	return func(yield func(*tree.Sentence) bool) {
-		s := newSplitter(&scanner{window: document, err: io.EOF}, language, layout)
-		for sentence := s.next(); sentence != nil; sentence = s.next() {
-			if !yield(sentence) {
-				return
-			}
-		}
-	}
+	return cutterFor(language).Lines(document)
 }
 
 // Sentences is [Split] for a stream of UTF-8 of any length. It stops after
 // yielding an error from r.
 func Sentences(r io.Reader, language string) iter.Seq2[*tree.Sentence, error] {
 	return func(yield func(*tree.Sentence, error) bool) {
-		if err := newSplitter(&scanner{source: r}, language, running).each(yield); err != nil {
+		if err := newSplitter(&scanner{source: r}, findLanguage(language, reading.Today), running).each(yield); err != nil {
 			yield(nil, err)
 		}
 	}
@@ -81,17 +71,18 @@ func Sentences(r io.Reader, language string) iter.Seq2[*tree.Sentence, error] {
 
 func read(in *formats.Input, layout layout) iter.Seq2[*tree.Sentence, error] {
 	return func(yield func(*tree.Sentence, error) bool) {
-		s := newSplitter(&scanner{source: in.Reader}, in.Language, layout)
-		s.idle = in.Idle
+		s := newSplitter(&scanner{source: in.Reader, idle: in.Idle}, findLanguage(in.Language, in.Reading), layout)
+		s.joinHyphens = in.JoinHyphens
 		s.keepLines = layout == sentencePerLine && slices.Contains(in.KeepColumns, formats.LineField)
 		if in.Notify != nil {
 			s.notify = func(message string) { in.Notify(fmt.Sprintf("%s: %s", in.Name, message)) }
 		}
-		if in.Language != "" && in.Language != version1Suffix && !s.language.ownAbbreviations {
+		if in.Language != "" && in.Language != "-x-v1" && !s.language.ownAbbreviations {
 			s.noteOnce(fmt.Sprintf("no abbreviations are known for language %q, so neutral rules cut the text", in.Language))
 		}
 		if err := s.each(yield); err != nil {
 			yield(nil, &formats.Error{Source: in.Name, Line: s.scanner.lines + 1, Err: err})
 		}
+		in.Count(brokenWords, s.broken)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"testing/iotest"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -80,7 +81,14 @@ var examples = []struct{ language, text, want string }{
 	{"nl", "Leuk :p en =p en :o en ;o) en :-/ hoor, kijk .@weer nu", "Leuk :p en =p en :o en ;o) en :-/ hoor , kijk . @weer nu"},
 	{"de", "Der *[https://a.example](https://b.example)* gilt (https://c.example/A_(b)).", "Der * [ https://a.example ] ( https://b.example ) * gilt ( https://c.example/A_(b) ) ."},
 	{"nl", "Zij ligt aan zee.[1][noot 2] Zij is oud.³ [Zij] niet.", "Zij ligt aan zee . [ 1 ] [ noot 2 ] | Zij is oud . ³ | [ Zij ] niet ."},
-	{"en-x-v1", "A well-known :p https://a.example)* .@b cannot.[1] Go.", "A well-known : p https://a.example)* . | @ b cannot . | [ 1 ] Go ."},
+	{"de", "Es gilt (r=-.31, p<.001) für .NET und die .txt Datei mit .5. Er ging .Dann kam .NET. Gut.", "Es gilt ( r = -.31 , p < .001 ) für .NET und die .txt Datei mit .5 . | Er ging . | Dann kam .NET . | Gut ."},
+	{"en", "Alpha was .87 (SD=.12) in .Net code.", "Alpha was .87 ( SD = .12 ) in .Net code ."},
+	{"en", "“Why?” Mrs. Hale quietly asked. ‘Run!’ I cried. “No!” She said nothing. “Go!” Tom ran.", "“ Why ? ” Mrs. Hale quietly asked . | ‘ Run ! ’ I cried . | “ No ! ” | She said nothing . | “ Go ! ” | Tom ran ."},
+	{"en", "Compare Hab. 2:4 with 1 Cor. 13 (Aen. 6). We got to Rome. 8:30 was late.", "Compare Hab. 2:4 with 1 Cor. 13 ( Aen. 6 ) . | We got to Rome . | 8:30 was late ."},
+	{"de", "Nach Röm. 8,28 gehtʼs gut :-d", "Nach Röm. 8,28 geht ʼs gut :-d"},
+	{"en", "Theyʼre the girlsʼ, whats more im sure hes on IM and cant go.", "They ʼre the girls ʼ , what s more i m sure he s on IM and ca nt go ."},
+	{"de", "Er las die\fZeitung, die\n\n\fBerlin\r\n\r\n\fihm gab.\fes war\n\n12\n\n\fKapitel", "Er las die Zeitung , die Berlin ihm gab . | es war | 12 | Kapitel"},
+	{"nl", "Het on\u00ad\r\nder\u00ad\n\fzoek enz\u00ad\n\nslot", "Het onderzoek enz\u00ad | slot"},
 	{"", "Dr. Öz geldi. Привет, мир! 你好。再见。", "Dr. Öz geldi . | Привет , мир ! | 你好 。 | 再见 。"},
 }
 
@@ -165,7 +173,7 @@ func TestLanguageWithoutRulesIsNoted(t *testing.T) {
 func TestWriter(t *testing.T) {
 	var out strings.Builder
 	w, _ := Lines.NewWriter(&out, formats.WriteOptions{})
-	for _, s := range append(Split("Een zin,\r\n  hoor. Ja!", "nl"), &tree.Sentence{Words: []tree.Word{{Form: "Nee"}, {Form: "."}}}) {
+	for _, s := range append(Split("Een zin,\r\n  ho\u00ad\nor. Ja!", "nl"), &tree.Sentence{Words: []tree.Word{{Form: "Nee"}, {Form: "."}}}) {
 		if err := w.Write(s); err != nil {
 			t.Fatal(err)
 		}
@@ -186,4 +194,41 @@ func BenchmarkSentences(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(words)/b.Elapsed().Seconds(), "words/s")
+}
+
+func cut(document string, options formats.ReadOptions) string {
+	return show(slices.Collect(NewCutter(&formats.Input{ReadOptions: options}).Sentences(document)))
+}
+
+func TestEarlierVersionsCutAsTheyDid(t *testing.T) {
+	const text = "A well-known :p :d https://a.example)* .@b cannot.[1] \"Go!\" I said theres\fp < .05 (Rom. 8) didnʼt a\u00ad\nb"
+	for version, want := range map[reading.Version]string{
+		1: "A well-known : p : d https://a.example)* . | @ b cannot . | [ 1 ] \" Go ! \" | I said theres | p < . | 05 ( Rom . | 8 ) didnʼt a\u00ad b",
+		2: "A well - known :p : d https://a.example ) * . @b can not . [ 1 ] | \" Go ! \" | I said theres | p < . | 05 ( Rom . | 8 ) didnʼt a\u00ad b",
+	} {
+		if got := cut(text, formats.ReadOptions{Language: "en", Reading: version}); got != want {
+			t.Errorf("version %d: got %s", version, got)
+		}
+	}
+}
+
+func TestJoinHyphens(t *testing.T) {
+	for _, c := range []struct{ language, text, want string }{
+		{"de", "Die Frau-\nen im Bahn¬\nhof von Nord-\nAmerika sehen Vor-\nund Nach-\nteile.", "Die Frauen im Bahnhof von Nord-Amerika sehen Vor- und Nachteile ."},
+		{"nl", "De EU-\nlanden, land-\nof tuin-\nbouw, 18-\njarig, een - \nja", "De EU-landen , land- of tuinbouw , 18-jarig , een - ja"},
+		{"", "Frau-\nen, in-\nen uit, VER-\nSAMMLUNG", "Frauen , in- en uit , VERSAMMLUNG"},
+		{"en", "The investi-\ngator's re-\nsearch is pre-\nand post-war.", "The investigator 's research is pre- and post-war ."},
+	} {
+		options := formats.ReadOptions{Language: c.language, JoinHyphens: true}
+		unwrapped := NewCutter(&formats.Input{ReadOptions: options}).Unwrap(c.text)
+		for _, text := range []string{c.text, strings.ReplaceAll(c.text, "\n", " \r\n "), unwrapped} {
+			if got := cut(text, options); got != c.want {
+				t.Errorf("%q: got %s", text, got)
+			}
+		}
+	}
+	sentences, notices, _ := readAll(Format, strings.NewReader("Een tuin-\nhuis en in-\nen uitvoer"), "nl")
+	if show(sentences) != "Een tuin- huis en in- en uitvoer" || len(notices) != 1 || !strings.HasSuffix(notices[0], "(--join-hyphens joins them): 1") {
+		t.Errorf("got %s and %q", show(sentences), notices)
+	}
 }

@@ -1,10 +1,14 @@
 package text
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/clipperhouse/uax29/v2/graphemes"
+
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // A kind is what the splitter needs to know of a token.
@@ -26,6 +30,7 @@ const (
 
 type token struct {
 	form   string
+	source string // the form as it is written, if a line's end breaks it
 	blanks string // the source between the token before and this one
 	start  int64
 	end    int64
@@ -41,6 +46,7 @@ type token struct {
 type lexer struct {
 	language      *language
 	inSingleQuote bool
+	latest        token // lexed
 }
 
 // lex returns the length and kind of the token that starts s, which does not
@@ -66,7 +72,7 @@ func (l *lexer) lexPunctuation(s string, afterBlank bool) (int, kind) {
 		if n := span(s, oneOf(".…")); n > 1 {
 			return n, ellipsis
 		}
-		if afterBlank && firstRune(s[size:]) == '@' && !l.language.version1 {
+		if afterBlank && firstRune(s[size:]) == '@' && l.language.has(reading.WebText) {
 			return size, symbol // makes a reply public
 		}
 		return size, fullStop
@@ -113,24 +119,17 @@ func symbolLength(s string) (int, kind) {
 	return n, symbol
 }
 
+var face = regexp.MustCompile(`^[:;=]([-o'^]?([()DP]+|[dpOo/|])|[Ss])`)
+
 // emoticonLength measures a face such as :-), ;D, =p or ;o).
 func (l *lexer) emoticonLength(s string) int {
-	if l.language.version1 {
-		return version1EmoticonLength(s)
-	}
 	if s == "" || !strings.ContainsRune(":;=", rune(s[0])) {
 		return 0
 	}
-	mouth := s[1:]
-	if len(mouth) > 1 && strings.ContainsRune("-o'^", rune(mouth[0])) && strings.ContainsRune("()DPpOo/|", rune(mouth[1])) {
-		mouth = mouth[1:] // after a nose or a tear
-	}
-	n := span(mouth, oneOf("()DP"))
-	if n == 0 && strings.ContainsRune("pOoSs/|", firstRune(mouth)) && firstRune(mouth[1:]) != '/' {
-		n = 1
-	}
-	if n == 0 || isAlphanumeric(firstRune(mouth[n:])) {
+	found := cmp.Or(l.language.version.Face(), face).FindString(s)
+	next := firstRune(s[len(found):])
+	if isAlphanumeric(next) || next == '/' && !oneOf("()DP")(lastRune(found)) {
 		return 0
 	}
-	return len(s) - len(mouth) + n
+	return len(found)
 }

@@ -3,6 +3,8 @@ package text
 import (
 	"strings"
 	"unicode"
+
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // lexWord returns the length of the word, number or address that starts s, or 0.
@@ -47,7 +49,7 @@ func wordRunLength(s string) int {
 }
 
 // prefixLength measures punctuation that starts a word, as in 's, '90, -5,
-// #tag and (ex-)man.
+// .05, #tag and (ex-)man.
 func (l *lexer) prefixLength(s string, afterBlank bool) int {
 	r, rest := firstRune(s), dropRune(s)
 	size, next := len(s)-len(rest), firstRune(rest)
@@ -65,12 +67,29 @@ func (l *lexer) prefixLength(s string, afterBlank bool) int {
 		}
 	case isHyphen(r) && afterBlank && (unicode.IsLower(next) && !l.language.penn || unicode.IsDigit(next)),
 		(r == '#' || r == '@') && afterBlank && unicode.IsLetter(next),
-		r == '@' && !l.language.version1 && unicode.IsLetter(next):
+		r == '@' && l.language.has(reading.WebText) && unicode.IsLetter(next):
 		return size
+	case (r == '.' || r == '-') && l.language.has(reading.FinerWords):
+		if afterBlank || l.latest.kind == symbol || l.latest.kind == opening || l.latest.kind == pause && unicode.IsDigit(next) {
+			return l.dotPrefixLength(s)
+		}
 	case r == '(':
 		if n := bracketLength(s); n > 0 && unicode.IsLower(firstRune(s[n:])) {
 			return n
 		}
+	}
+	return 0
+}
+
+// dotPrefixLength measures the start of .05, -.5, .NET or .txt. Before any other
+// word, a dot is a full stop with its space on the wrong side.
+func (l *lexer) dotPrefixLength(s string) int {
+	rest, hasDot := strings.CutPrefix(strings.TrimPrefix(s, "-"), ".")
+	name := rest[:wordRunLength(rest)]
+	isName := l.latest.kind != symbol && s[0] == '.' && letters(name) > 1 && !l.language.is(name, opener) &&
+		(isCapitals(name) || unicode.IsLower(firstRune(name)) || name == "Net")
+	if hasDot && (isName || unicode.IsDigit(firstRune(name))) {
+		return len(s) - len(rest)
 	}
 	return 0
 }
@@ -166,7 +185,10 @@ func (l *language) hostLength(word string) int {
 	if len(l.clitics) == 0 {
 		return 0
 	}
-	at := strings.LastIndexFunc(word, isApostrophe)
+	at := strings.LastIndexFunc(word, l.isApostrophe)
+	if l.penn && at > 0 && word[at-1:] == "sʼ" {
+		return at // a possessive's
+	}
 	for _, start := range []int{at, at - len("n")} { // geht's, don't
 		if start > 0 && l.isClitic(word[start:]) {
 			return start
@@ -185,8 +207,8 @@ func (l *lexer) urlLength(s string) int {
 			continue
 		}
 		url := s[:span(s, func(r rune) bool { return !isBlank(r) && !strings.ContainsRune(`<>"“”„«»`, r) })]
-		if l.language.version1 {
-			return version1URLLength(url)
+		if !l.language.has(reading.WebText) {
+			return reading.URLLength(url)
 		}
 		return len(strings.TrimRight(url[:balancedLength(url)], ".,;:!?…'’*([{"))
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/internal/record"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -17,7 +18,7 @@ func newWriter(w io.Writer, _ formats.WriteOptions) (formats.Writer, error) {
 }
 
 func (w writer) Write(s *tree.Sentence) error {
-	pieces := strings.FieldsFunc(s.Text, isBlank)
+	pieces := strings.FieldsFunc(record.Line(s), isBlank)
 	if s.Text == "" {
 		for _, word := range s.Words {
 			pieces = append(pieces, strings.FieldsFunc(word.Form, isBlank)...)
