@@ -3,6 +3,7 @@ package formats
 import (
 	"bytes"
 	"errors"
+	"regexp"
 )
 
 // ErrForeign is found by errors.Is in the error for a file that is no corpus at
@@ -83,3 +84,8 @@ func refuseNonText(head []byte) error {
 	}
 	return nil
 }
+
+// tcfStart matches WebLicht's XML, which has its text once whole and once in tokens.
+var tcfStart = regexp.MustCompile(`^\s*(<[?!][^>]*>\s*)*<(\w+:)?D-Spin[\s>]`)
+
+var errTCF = errors.New("is WebLicht's TCF, which is not read; have WebLicht save it as CoNLL-U")

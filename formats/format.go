@@ -154,6 +154,9 @@ type WriteOptions struct {
 	// their types. If nil, they are those of the first sentence.
 	Fields []tree.Field
 
+	// Reading is that of the data set which a table joins, whose columns it must have.
+	Reading reading.Version
+
 	// Workers is how many goroutines make the sentences. A writer that could not keep
 	// up with so many works in the background, so with more than one a sentence must
 	// not change after Write. The bytes that are written do not depend on it.

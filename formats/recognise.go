@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // ErrUnrecognised is the cause of the error for text that no format claims, in
@@ -69,6 +71,9 @@ func (r Registry) recognise(in *Input) (Format, error) {
 	}
 	for {
 		head := in.Head()
+		if tcfStart.Match(head) && in.Reading.Has(reading.MoreFormats) {
+			return Format{}, in.Fault(0, errTCF)
+		}
 		if format, ok := r.byContent(head, false); ok {
 			return format, nil
 		}

@@ -122,7 +122,7 @@ func from2009(columns []string) []string {
 	return []string{id, columns[1], either(2), conll.Missing, either(4), either(6), either(8), either(10), conll.Missing, conll.Missing}
 }
 
-func (b *block) words() []tree.Word {
+func (b *block) words(withNormalForms bool) []tree.Word {
 	words := make([]tree.Word, len(b.rows))
 	for i, row := range b.rows {
 		words[i] = tree.Word{
@@ -137,6 +137,8 @@ func (b *block) words() []tree.Word {
 		for item := range strings.SplitSeq(row.columns[miscColumn], "|") {
 			if morph, ok := strings.CutPrefix(item, morphKey); ok && words[i].Morph == "" {
 				words[i].Morph = miscUnescaper.Replace(morph)
+			} else if withNormalForms && item != conll.Missing && normalItem.MatchString(item) {
+				words[i].Normal = miscUnescaper.Replace(item[strings.IndexByte(item, '=')+1:])
 			}
 		}
 	}

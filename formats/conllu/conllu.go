@@ -24,9 +24,9 @@ var Format = formats.Format{
 	NewWriter:  newWriter,
 }
 
-// start matches comments and then the first line of a sentence: ten columns with
-// tabs between them, or with spaces and a number or _ for a head.
-var start = regexp.MustCompile(`^(\s*#[^\r\n]*[\r\n])*\s*(1|1-\d+|0\.1)` +
+// start matches comments or markup and then the first line of a sentence: ten columns
+// with tabs between them, or with spaces and a number or _ for a head.
+var start = regexp.MustCompile(`^(\s*[#<][^\r\n]*[\r\n])*\s*(1|1-\d+|0\.1)` +
 	`((\t[^\t\r\n]+){9}|( +\S+){5} +(\d+|_) +\S+ +(_|\d\S*) +\S+)[ \t]*([\r\n]|$)`)
 
 // looseStart matches the start of CoNLL-2009, and of a file with a fault in its
@@ -58,7 +58,12 @@ const (
 
 	// morphKey holds, in MISC, morphology that is not a list of features.
 	morphKey = "Morph="
+
+	// normalKey holds, in MISC, the normal form. It is UD's; other corpora have the rest.
+	normalKey = "CorrectForm="
 )
+
+var normalItem = regexp.MustCompile(`^(CorrectForm|ModernForm|(?i:norm|normali[sz]ed(Form)?))=`)
 
 // MISC escapes as UDPipe has them.
 var (

@@ -20,13 +20,13 @@ type arc struct {
 type dependencies struct {
 	words     []tree.Word
 	basic     []arc
-	enhanced  [][]arc // nil unless the tree has secondary edges
+	enhanced  [][]arc // the basic ones and the secondary edges
 	headWords map[*tree.Node]int
 }
 
 // dependenciesOf needs a tree whose heads are marked.
 func dependenciesOf(s *tree.Sentence) *dependencies {
-	d := &dependencies{words: s.Words, basic: make([]arc, len(s.Words)), headWords: map[*tree.Node]int{}}
+	d := &dependencies{words: s.Words, basic: make([]arc, len(s.Words)), enhanced: make([][]arc, len(s.Words)), headWords: map[*tree.Node]int{}}
 	d.basic[d.attach(s.Root, d.rootHead(s.Root))] = arc{0, rootRelation}
 	for node := range s.Root.Preorder() {
 		for _, edge := range node.Secondary {
@@ -71,9 +71,6 @@ func (d *dependencies) attach(n, head *tree.Node) int {
 }
 
 func (d *dependencies) enhance(n *tree.Node, edge tree.Edge, toRoot bool) {
-	if d.enhanced == nil {
-		d.enhanced = make([][]arc, len(d.words))
-	}
 	dependent := n.HeadWord()
 	extra := arc{d.headWords[edge.Parent] + 1, relation(edge.Function, d.words[dependent])}
 	if toRoot {

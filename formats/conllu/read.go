@@ -7,6 +7,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/internal/conll"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -57,7 +58,7 @@ func (r *reader) sentence(b *block, lines []conll.Line) (*tree.Sentence, error) 
 		s.Words = b.surfaceTokens()
 	} else if fault == nil {
 		r.countExtras(b)
-		s.Words, s.Verbatim = b.words(), verbatim(b)
+		s.Words, s.Verbatim = b.words(r.in.Reading.Has(reading.NormalForms)), verbatim(b)
 		s.Root, fault = r.project(b.rows, s.Words)
 	}
 	if fault != nil {

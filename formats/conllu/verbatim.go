@@ -98,6 +98,9 @@ func (o *original) restore(columns *[columnCount]string, i int, word tree.Word, 
 	if word.Tag == was.Tag && !mapped {
 		columns[uposColumn], columns[xposColumn] = row.value(uposColumn), row.value(xposColumn)
 	}
+	if row.value(depsColumn) == "" && !strings.Contains(columns[depsColumn], "|") {
+		columns[depsColumn] = "" // as in the sentences that are written unchanged
+	}
 	var misc []string
 	if morph, _, _ := strings.Cut(columns[miscColumn], "|"); strings.HasPrefix(morph, morphKey) {
 		misc = append(misc, morph)

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/headrules"
 	"github.com/crossbranch/crossbranch/formats/internal/conll"
@@ -84,9 +86,9 @@ func appendRow(dst []byte, columns []string) []byte {
 	return dst
 }
 
-// plain keeps text on its line and in its column.
+// plain keeps text on its line and in its column, and composed as UD requires.
 func plain(text string) string {
-	if !strings.ContainsFunc(text, unicode.IsControl) {
+	if text = norm.NFC.String(text); !strings.ContainsFunc(text, unicode.IsControl) {
 		return text
 	}
 	return escape.Controls(oneLine.Replace(text))
@@ -179,6 +181,9 @@ func wordColumns(word tree.Word, mapped, joined bool) (columns [columnCount]stri
 	} else {
 		misc = append(misc, morphKey+miscEscaper.Replace(word.Morph))
 	}
+	if word.Normal != "" {
+		misc = append(misc, normalKey+miscEscaper.Replace(word.Normal))
+	}
 	if joined {
 		misc = append(misc, "SpaceAfter=No")
 	}
@@ -186,12 +191,10 @@ func wordColumns(word tree.Word, mapped, joined bool) (columns [columnCount]stri
 	return columns
 }
 
-// fill sets the columns of the word at position i that hold dependencies.
+// fill sets the columns of the word at position i that hold dependencies. UD
+// wants enhanced ones in all of a file's sentences or in none.
 func (d *dependencies) fill(columns *[columnCount]string, i int) {
 	columns[headColumn], columns[deprelColumn] = strconv.Itoa(d.basic[i].head), d.basic[i].relation
-	if d.enhanced == nil {
-		return
-	}
 	arcs := make([]string, len(d.enhanced[i]))
 	for j, arc := range d.enhanced[i] {
 		arcs[j] = strconv.Itoa(arc.head) + ":" + arc.relation

@@ -1,6 +1,6 @@
 // Package documents reads the running text of documents that come with markup:
-// HTML, Markdown, TEI, FoLiA, subtitles, WikiExtractor's output and numbered
-// lines. None of them is written.
+// HTML, Markdown, TEI, FoLiA, subtitles, transcripts, web crawls, WikiExtractor's
+// output and lines with ids. None of them is written.
 //
 // A document's running text is its paragraphs with an empty line between each
 // two, and that is what the offsets of its words count in.
@@ -19,6 +19,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/text"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -30,12 +31,13 @@ func format(f formats.Format, extract extractor) formats.Format {
 	f.Columns = formats.Attributes
 	f.Read = func(in *formats.Input) iter.Seq2[*tree.Sentence, error] {
 		return func(yield func(*tree.Sentence, error) bool) {
-			s := &sink{in: in, yield: yield, leftOut: map[string]int{}}
+			s := &sink{in: in, cutter: text.NewCutter(in), yield: yield, leftOut: map[string]int{}}
 			if err := extract(in, s); err != nil {
 				s.emit(nil, err)
 				return
 			}
 			s.endParagraph()
+			s.cutter.Report()
 			for _, what := range slices.Sorted(maps.Keys(s.leftOut)) {
 				in.Count(what+" left out of the running text", s.leftOut[what])
 			}
@@ -47,6 +49,7 @@ func format(f formats.Format, extract extractor) formats.Format {
 // A sink makes sentences of documents, paragraphs and words.
 type sink struct {
 	in      *formats.Input
+	cutter  *text.Cutter
 	yield   func(*tree.Sentence, error) bool
 	stopped bool
 	leftOut map[string]int // counts by kind
@@ -121,7 +124,7 @@ func (s *sink) write(text string) {
 	for text != "" && !s.stopped {
 		end := strings.IndexFunc(text, isSpace)
 		if end == 0 {
-			s.blank, text = " ", text[1:]
+			s.blank, text = cmp.Or(s.blank, " "), text[1:]
 			continue
 		}
 		if end < 0 {
@@ -138,19 +141,31 @@ func (s *sink) write(text string) {
 	}
 }
 
+// breakLine notes the end of a printed line, which may have broken a word.
+func (s *sink) breakLine() { s.blank = "\n" }
+
+func (s *sink) takeParagraph() string {
+	defer s.paragraph.Reset()
+	if paragraph := s.paragraph.String(); !strings.Contains(paragraph, "\n") {
+		return paragraph
+	}
+	return s.cutter.Unwrap(s.paragraph.String())
+}
+
+func (s *sink) has(change reading.Change) bool { return s.in.Reading.Has(change) }
+
 // endParagraph cuts the paragraph so far into sentences.
-func (s *sink) endParagraph() { s.cut(text.SplitSeq, "") }
+func (s *sink) endParagraph() { s.cut(s.cutter.Sentences, "") }
 
 // endSentence takes the paragraph so far for one sentence. Its id may be empty.
-func (s *sink) endSentence(id string) { s.cut(text.SplitLines, id) }
+func (s *sink) endSentence(id string) { s.cut(s.cutter.Lines, id) }
 
-func (s *sink) cut(split func(document, language string) iter.Seq[*tree.Sentence], id string) {
-	paragraph := s.paragraph.String()
-	s.paragraph.Reset()
+func (s *sink) cut(split func(document string) iter.Seq[*tree.Sentence], id string) {
+	paragraph := s.takeParagraph()
 	if paragraph == "" {
 		return
 	}
-	for sentence := range split(paragraph, s.in.Language) {
+	for sentence := range split(paragraph) {
 		for i := range sentence.Words {
 			sentence.Words[i].Start += s.offset
 			sentence.Words[i].End += s.offset
@@ -164,7 +179,7 @@ func (s *sink) cut(split func(document, language string) iter.Seq[*tree.Sentence
 
 // tokenise returns the words of text that stands among words that are marked up.
 func (s *sink) tokenise(loose string) (words []tree.Word) {
-	for sentence := range text.SplitLines(tidy(loose), s.in.Language) {
+	for sentence := range s.cutter.Lines(tidy(loose)) {
 		for _, word := range sentence.Words {
 			words = append(words, tree.Word{Form: word.Form})
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-var registry = formats.Registry{HTML, TEI, FoLiA, Subtitles, Wiki, Markdown, Numbered, text.Format}
+var registry = formats.Registry{HTML, TEI, FoLiA, MarkedSentences, Subtitles, CHAT, WET, Wiki, Markdown, Numbered, Utterances, text.Format}
 
 // show gives a line to each sentence, and one to each change of document or fields.
 func show(sentences []*tree.Sentence) string {
@@ -34,6 +34,9 @@ func show(sentences []*tree.Sentence) string {
 		line := s.ID + ":"
 		for _, w := range s.Words {
 			line += " " + strings.TrimRight(strings.Join([]string{w.Form, w.Tag, w.Lemma}, "/"), "/")
+			if w.Normal != "" {
+				line += "→" + w.Normal
+			}
 		}
 		lines = append(lines, line)
 	}
@@ -68,7 +71,7 @@ var examples = []example{
 		"3\n00:01:04,000 --> 00:01:06,000\n- Één?\n- Nee.\n4\n00:01:07,000 --> 00:01:08,000\n12\n\n", "",
 		"# in time=00:00:01.000\n1: Het regent in 2020\n# in time=00:01:04.000\n2: Één ?\n3: Nee .\n# in time=00:01:07.000\n4: 12"},
 	{Subtitles, "WEBVTT\nKind: captions\n\n", "NOTE a\nb\n\nintro\n00:01.000 --> 00:02.000 line:0\n<v Kim>Één &amp; al.</v>\n\n", "",
-		"# in time=00:00:01.000\n1: Één & al ."},
+		"# in time=00:00:01.000 speaker=Kim\n1: Één & al ."},
 	{TEI, `<?xml version="1.0"?>
 <TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="r1"><teiHeader><fileDesc><titleStmt><title>Een <hi>roman</hi></title></titleStmt>
 <sourceDesc><p>Bron <date when="1880">toen</date></p></sourceDesc></fileDesc></teiHeader><text><body>`,
@@ -82,6 +85,39 @@ var examples = []example{
 <w><correction><new><t>regent</t></new><original><t>regend</t></original></correction><morphology><morpheme><t>t</t></morpheme></morphology></w></s>
 <s xml:id="s2"><t>Ja. Nee.</t></s></p><p><t>Één<br/>zin. Nog een.</t></p>`, "</text></FoLiA>",
 		"# d genre=blog\ns1: Het/vnw/het regent\ns2: Ja . Nee .\n3: Één zin .\n4: Nog een ."},
+	{TEI, `<!DOCTYPE TEI [<!ENTITY ort "&stadt;er <hi>Tor</hi>"> <!ENTITY stadt 'K&#246;ln'>]><TEI><teiHeader/><text>`,
+		`<sp who="#m"><speaker>Die Magd:</speaker><p>Die Frau-<lb/>en am &ort; sa¬ <lb/><fw>3</fw><pb/> hen Vor¬<lb/>und Rück<pc force="weak">-</pc><lb break="no"/>seite
+von Nord-<cb/>Amerika.</p></sp><u who="#b">Ein <app><rdgGrp><rdg>alter</rdg><rdg>kalter</rdg></rdgGrp><note>x</note></app> <app><rdg>Baum</rdg><lem>Raum</lem></app>
+<choice><abbr>u.</abbr></choice> <choice><seg>mehr</seg> <seg>Meer</seg></choice></u>
+<s><w norm="Tür">Thü-
+<lb/>re</w><w orig="vnd">und</w><w><choice><orig>sey</orig><reg>sei</reg></choice>n</w><w>am <w>an</w><w>dem</w></w><w><w>zu</w><w>Haus</w></w></s>`, "</text></TEI>",
+		"# in speaker=Die Magd\n1: Die Frauen am Kölner Tor sahen Vor- und Rückseite von Nord-Amerika .\n# in speaker=b\n2: Ein alter Raum u. mehr\n" +
+			"# in\n3: Thüre→Tür vnd→und seyn→sein am zu Haus"},
+	{FoLiA, `<FoLiA xml:id="d"><text>`, `<s><w><t class="scan">Mensch</t><t class="contemporary">Mens</t></w><w><t class="raw">x</t><t class="scan">één</t></w></s>`,
+		"</text></FoLiA>", "# d\n1: Mensch→Mens één"},
+	{MarkedSentences, "<bncDoc><teiHeader><title>T</title></teiHeader><wtext>\n",
+		`<s n="4"><w c5="PNP" hw="it" pos="PRON">It </w><mw><w c5="VVZ" hw="go">goes</w></mw><c c5="PUN">.</c></s><meta>café</meta>`, "</wtext></bncDoc>",
+		"# in\n4: It/PNP/it goes/VVZ/go ./PUN"},
+	{MarkedSentences, "<?xml version=\"1.0\"?>\n<document>", "<s id=\"9\">\n<time id=\"T1\"/>\nEén, twee.\n</s>", "</document>", "# in\n9: Eén , twee ."},
+	{HTML, `<html xmlns="http://www.w3.org/1999/xhtml"><body>`,
+		`<p>In 1900<a href="notes.xhtml#n"><sup>12</sup></a> was<sup class="reference"><a href="#c"><span>[</span>a]</a></sup> het <span class="pagenum">[Pg 7]</span>10<sup>3</sup>
+m<span role="doc-pagebreak"/> of <a href="#x">1</a> <![CDATA[<één>]]></p>`, "", "# in\n1: In 1900 was het 10³ m of 1 < één >"},
+	{Markdown, "---\ntitle: >\n  Twee\n  regels\nwho: &w 'O''Neill' # zie\ntags:\n  - a\n  - \"\\u00e9\"\nby: *w\nnone: ~\ndeep: {a: 1}\nn: 007\n---\n", "Eén.\n\n", "",
+		"# in title=Twee regels who=O'Neill tags=a, é by=O'Neill n=007\n1: Eén ."},
+	{Markdown, "+++\ntitle = \"A \\\"b\\\"\" # c\ndate = 2020-02-29\n[extra]\nx = 1\n+++\n", "Eén.\n\n", "", "# in title=A \"b\" date=2020-02-29\n1: Eén ."},
+	{Subtitles, "", "1\n00:00:01,000 --> 00:00:02,000\n(zucht) Het [een deur\nslaat] is (bijna)\\N-3\\hgraden.\n\n2\n00:00:02,000 --> 00:00:03,000\n-2 jassen?\n- DR. WU (BUITEN): Eén.\n\n" +
+		"3\n00:00:03,000 --> 00:00:04,000\nNee.\n\n4\n00:00:04,000 --> 00:00:05,000\nNee.\n\n", "",
+		"# in time=00:00:01.000\n1: Het is ( bijna ) -3 graden .\n# in time=00:00:02.000\n2: 2 jassen ?\n# in time=00:00:02.000 speaker=DR. WU\n3: Eén .\n" +
+			"# in time=00:00:03.000 speaker=DR. WU\n4: Nee .\n# in time=00:00:04.000 speaker=DR. WU\n5: Nee ."},
+	{Subtitles, "", "1\n00:00:01,000 --> 00:00:02,000\nik tel\n\n2\n00:00:02,000 --> 00:00:03,000\nik tel\néén\n\n3\n00:00:03,000 --> 00:00:03,010\néén\n\n" +
+		"4\n00:00:03,010 --> 00:00:04,000\néén\néén\n\n5\n00:00:04,000 --> 00:00:05,000\néén\néén\nklaar.\n\n", "", "# in time=00:00:01.000\n1: ik tel één één klaar ."},
+	{CHAT, "@UTF8\n@Begin\n@Participants:\tCHI Sam Target_Child\n@ID:\tnld|x|CHI|2;03.|male|||Target_Child|||\n",
+		"*CHI:\t+< ik [/] ik &+w wil (.) <die &-eh> [//] (d)at\n\tboe:k@c [!] xxx 0is nie [: niet] +... \x151_2\x15\n%mor:\tpro|ik\n\tv|wil\n*CHI:\t&=lacht .\n*FAT:\t<één> [>] +/?\n", "@End\n",
+		"# in speaker=CHI role=Target_Child age=2;03.\n1: ik wil at→dat boek nie→niet ...\n# in speaker=FAT\n2: één ?"},
+	{WET, "WARC/1.0\nWARC-Type: warcinfo\nContent-Length: 7\n\nsoft: x\n\n",
+		"WARC/1.0\nWARC-Type: conversion\nWARC-Record-ID: <urn:1>\nWARC-Target-URI: http://a.example/\nContent-Length: 34\n\nKop\nWARC/1.0\nEén zin. Nog een zin\n\n", "",
+		"# urn:1 url=http://a.example/\n1: Kop\n2: WARC/1.0\n3: Eén zin .\n4: Nog een zin"},
+	{Utterances, "", "a-01\tEén zin. Nog een.\n\nb_2\tJa hoor\n", "", "# a-01\n1: Eén zin .\n2: Nog een .\n# b_2\n3: Ja hoor"},
 }
 
 func read(t testing.TB, data string, options formats.ReadOptions) []*tree.Sentence {
@@ -135,7 +171,10 @@ func TestColumnsChooseAmongAttributes(t *testing.T) {
 
 func TestWhatIsLeftOutIsCounted(t *testing.T) {
 	readtest.Text(t, HTML, "in", examples[0].file(2)).WantNotices(t, "blocks of code left out of the running text: 2", "hidden", "menus")
-	readtest.Text(t, TEI, "in", examples[6].file(1)).WantNotices(t, "notes left out")
+	readtest.Text(t, TEI, "in", examples[6].file(1)).WantNotices(t, "notes left out", "other readings")
+	readtest.Text(t, TEI, "in", `<teiCorpus><teiHeader><include href="h.xml"/></teiHeader><include href="a.xml"/><include href="b.xml"/></teiCorpus>`).
+		WantNotices(t, "a.xml, b.xml (2 in all)", "no sentences")
+	readtest.Text(t, Markdown, "in", "---\na: b: c\n---\nJa").WantNotices(t, "front matter is passed over: yaml")
 }
 
 func TestFaultsAndLimits(t *testing.T) {
@@ -152,6 +191,13 @@ func TestFaultsAndLimits(t *testing.T) {
 		{TEI, "<TEI><text>" + strings.Repeat("<hi>", 5000), "1,000 levels"},
 		{TEI, "<TEI><text><p>" + strings.Repeat(strings.Repeat("x", 1<<20)+"<lb/>", 17), "limit of 16 MiB"},
 		{TEI, "<TEI><text>\n<p>Het", "in:2: the file is cut off"},
+		{TEI, `<!DOCTYPE TEI [<!ENTITY a "&b;"><!ENTITY b "&a;">]><TEI/>`, "refers to itself"},
+		{TEI, `<!DOCTYPE TEI [<!ENTITY a "` + strings.Repeat("&b;", 2000) + `"><!ENTITY b "` + strings.Repeat("x", 2000) + `">]><TEI/>`, "entities expand past"},
+		{TEI, `<!DOCTYPE TEI [<!ENTITY a "` + strings.Repeat("x", 50_000) + `">]><TEI>` + strings.Repeat("&a;", 50_000), "entities expand past"},
+		{TEI, `<!DOCTYPE TEI [<!ENTITY one SYSTEM "one.xml">]><TEI>&one;</TEI>`, "&one; stands for another file"},
+		{CHAT, "@Begin\n*CHI:\tja .", "before its @End"},
+		{WET, "WARC/1.0\nWARC-Type: conversion\nContent-Length: 90\n\nHet", "in the middle of a record"},
+		{WET, "WARC/1.0\nWARC-Type: response\n\nHTTP/1.1 200", "whole pages"},
 		{FoLiA, "<FoLiA><text></p>", "malformed XML"},
 		{Wiki, "<doc id=\"1\">\nHet", "before the </doc> of 1"},
 		{Subtitles, "Het regent.", "no line with two times"},
@@ -184,13 +230,17 @@ func fuzz(f *testing.F, format formats.Format) {
 	f.Fuzz(func(t *testing.T, data string) { readtest.Text(t, format, "in", data) })
 }
 
-func FuzzHTML(f *testing.F)      { fuzz(f, HTML) }
-func FuzzMarkdown(f *testing.F)  { fuzz(f, Markdown) }
-func FuzzTEI(f *testing.F)       { fuzz(f, TEI) }
-func FuzzFoLiA(f *testing.F)     { fuzz(f, FoLiA) }
-func FuzzSubtitles(f *testing.F) { fuzz(f, Subtitles) }
-func FuzzWiki(f *testing.F)      { fuzz(f, Wiki) }
-func FuzzNumbered(f *testing.F)  { fuzz(f, Numbered) }
+func FuzzHTML(f *testing.F)            { fuzz(f, HTML) }
+func FuzzMarkdown(f *testing.F)        { fuzz(f, Markdown) }
+func FuzzTEI(f *testing.F)             { fuzz(f, TEI) }
+func FuzzFoLiA(f *testing.F)           { fuzz(f, FoLiA) }
+func FuzzSubtitles(f *testing.F)       { fuzz(f, Subtitles) }
+func FuzzWiki(f *testing.F)            { fuzz(f, Wiki) }
+func FuzzCHAT(f *testing.F)            { fuzz(f, CHAT) }
+func FuzzWET(f *testing.F)             { fuzz(f, WET) }
+func FuzzUtterances(f *testing.F)      { fuzz(f, Utterances) }
+func FuzzMarkedSentences(f *testing.F) { fuzz(f, MarkedSentences) }
+func FuzzNumbered(f *testing.F)        { fuzz(f, Numbered) }
 
 // BenchmarkGrowth reads each kind at two sizes, the second ten times the first.
 func BenchmarkGrowth(b *testing.B) {
@@ -205,5 +255,12 @@ func BenchmarkGrowth(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestTCFIsRefusedByName(t *testing.T) {
+	in, _ := formats.NewInput(strings.NewReader("\ufeff<!-- a -->\n<d:D-Spin version='5'><text>Ja</text></d:D-Spin>"), "a.tcf", formats.ReadOptions{})
+	if _, err := registry.Detect(in); err == nil || !strings.Contains(err.Error(), "WebLicht's TCF") {
+		t.Errorf("got %v", err)
 	}
 }

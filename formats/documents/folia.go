@@ -3,9 +3,12 @@ package documents
 import (
 	"cmp"
 	"encoding/xml"
+	"fmt"
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/internal/xmlbank"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -15,7 +18,7 @@ var FoLiA = format(formats.Format{
 	Extensions: []string{".folia"},
 	Recognise:  hasRoot("FoLiA"),
 }, func(in *formats.Input, s *sink) error {
-	return walkXML(in, s, &foliaReader{wordRun: wordRun{sink: s}, attributes: []attribute{{name: "title"}}})
+	return walkXML(xmlbank.Tokens(in), s, &foliaReader{wordRun: wordRun{sink: s}, attributes: []attribute{{name: "title"}}})
 })
 
 var (
@@ -43,12 +46,31 @@ type foliaReader struct {
 	meta      string         // the id of the open <meta>
 	inText    bool
 	content   boundedText
+
+	class     string // of the text that is read: current, or until that shows the first
+	isNormal  bool   // the open <t> is a word's normal form
+	usesOther bool   // text has been read that is not current
+}
+
+const currentClass = "current"
+
+// normalClasses name the text in modern or standard spelling.
+var normalClasses = setOf("contemporary modern normal normalised normalized norm")
+
+// wantsClass reports whether a <t> of that class is read.
+func (r *foliaReader) wantsClass(class string) bool {
+	class = cmp.Or(class, currentClass)
+	if class == currentClass || r.class == "" && r.has(reading.Editions) {
+		r.class = class
+	}
+	r.isNormal = class != r.class && normalClasses[class] && r.has(reading.NormalForms)
+	return class == r.class || r.isNormal
 }
 
 func (r *foliaReader) start(e xml.StartElement) bool {
 	name, class := e.Name.Local, valueOf(e, "class")
 	switch {
-	case foliaUnread[name], name == "t" && class != "" && class != "current":
+	case foliaUnread[name], name == "t" && !r.wantsClass(class):
 		return false
 	case r.inText && (name == "br" || name == "t-hspace" || name == "t-whitespace"):
 		r.content.add(r.sink, " ")
@@ -108,6 +130,8 @@ func (r *foliaReader) end(name string) {
 		r.attributes[0].value, r.meta = r.content.take(), ""
 	case name == "meta" && r.meta != "":
 		r.attributes, r.meta = append(r.attributes, attribute{r.meta, r.content.take()}), ""
+	case name == "t" && r.inText && len(r.elements) > 0 && r.isNormal:
+		r.innermost().word.Normal, r.inText = r.content.take(), false
 	case name == "t" && r.inText && len(r.elements) > 0:
 		r.innermost().word.Form, r.inText = r.content.take(), false
 	case foliaStructure[name] && len(r.elements) > 0:
@@ -119,6 +143,10 @@ func (r *foliaReader) endStructure(name string) {
 	element := *r.innermost()
 	if r.elements = r.elements[:len(r.elements)-1]; len(r.elements) > 0 && (element.isRead || element.word.Form != "") {
 		r.innermost().isRead = true
+	}
+	if element.word.Form != "" && r.class != currentClass && !r.usesOther {
+		r.usesOther = true
+		r.in.Notice(0, fmt.Sprintf("has text that is not of the class current; its class %q is read", r.class))
 	}
 	if name == "w" {
 		r.add(element.word)

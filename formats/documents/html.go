@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // HTML is a web page.
@@ -52,10 +53,16 @@ func readPage(in *formats.Input) ([]byte, error) {
 // emptyElement matches XHTML's <script/>, which in HTML would hide all that follows.
 var emptyElement = regexp.MustCompile(`(?i)<(script|style|title|textarea|iframe)(\s[^<>]*)?/>`)
 
-func parsePage(in *formats.Input, data []byte) (*html.Node, error) {
+func (s *sink) parsePage(data []byte) (*html.Node, error) {
+	if s.has(reading.PageFurniture) {
+		data = asHTML(data)
+	}
 	page, err := html.Parse(bytes.NewReader(emptyElement.ReplaceAll(data, nil)))
 	if err != nil {
-		return nil, in.Fault(0, err)
+		return nil, s.in.Fault(0, err)
+	}
+	if s.has(reading.PageFurniture) {
+		s.removeFurniture(page)
 	}
 	return page, nil
 }
@@ -65,7 +72,7 @@ func extractPage(in *formats.Input, s *sink) error {
 	if err != nil {
 		return err
 	}
-	page, err := parsePage(in, data)
+	page, err := s.parsePage(data)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/internal/record"
@@ -97,13 +98,23 @@ func splitNumbered(line string) (number, sentence string) {
 	return match[2], sentence
 }
 
+// firstLines returns some that are not blank, without the spaces at their ends.
+func firstLines(head []byte) (lines []string) {
+	for line := range bytes.FieldsFuncSeq(head, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			if lines = append(lines, string(line)); len(lines) == 20 {
+				break
+			}
+		}
+	}
+	return lines
+}
+
 // isNumbered is true if every whole line has a number, and most several words.
 func isNumbered(head []byte) bool {
-	lines := bytes.FieldsFunc(head, func(r rune) bool { return r == '\n' || r == '\r' })
-	lines = slices.DeleteFunc(lines, func(line []byte) bool { return len(bytes.TrimSpace(line)) == 0 })
-	sample, prose := lines[:min(len(lines), 20)], 0
+	sample, prose := firstLines(head), 0
 	for _, line := range sample {
-		number, sentence := splitNumbered(strings.TrimSpace(string(line)))
+		number, sentence := splitNumbered(line)
 		if number == "" || strings.Contains(sentence, "\t") {
 			return false
 		}
@@ -129,6 +140,48 @@ func extractNumbered(in *formats.Input, s *sink) error {
 		s.offset = 0
 		s.write(sentence)
 		s.endSentence(id)
+	}
+	return lines.Err()
+}
+
+// Utterances is a document on each line, after its id and a tab, as in ParlaMint.
+var Utterances = format(formats.Format{Name: "utterances", Likely: hasIDs}, extractUtterances)
+
+// idStart matches an id, which has a digit and no space, and its tab.
+var idStart = regexp.MustCompile(`^\S*\d\S* *(\t|$)`)
+
+// hasIDs is true if every line has an id of its own, and most several words.
+func hasIDs(head []byte) bool {
+	sample, prose, seen := firstLines(head), 0, map[string]bool{}
+	for i, line := range sample {
+		id, text, _ := strings.Cut(line, "\t")
+		isCut := i > 0 && i == len(sample)-1 && text == ""
+		if !isCut && (!idStart.MatchString(line) || seen[id] || strings.Contains(text, "\t") || !strings.ContainsFunc(id, unicode.IsLetter)) {
+			return false
+		}
+		if seen[id] = true; strings.Contains(text, " ") {
+			prose++
+		}
+	}
+	return 2*prose > len(sample)
+}
+
+func extractUtterances(in *formats.Input, s *sink) error {
+	lines := formats.NewLines(in)
+	for !s.stopped && lines.Next() {
+		line := strings.TrimSpace(lines.Text())
+		id, text, hasTab := strings.Cut(line, "\t")
+		switch {
+		case line == "":
+		case hasTab:
+			s.open(strings.TrimSpace(id))
+			s.write(text)
+			s.endParagraph()
+		case idStart.MatchString(line):
+			s.leftOut["ids with no text"]++
+		default:
+			s.emit(nil, in.BadSentence(lines.Number(), "", fmt.Errorf("%s is not an id, a tab and a text", record.Excerpt(line))))
+		}
 	}
 	return lines.Err()
 }

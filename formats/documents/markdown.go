@@ -23,9 +23,6 @@ var Markdown = format(formats.Format{
 }, extractMarkdown)
 
 var (
-	// frontMatter matches YAML between --- or TOML between +++.
-	frontMatter  = regexp.MustCompile(`^\s*(?:---|\+\+\+)[ \t]*[\r\n]+((?:#.*\s+)*[\w-]+ ?[:=](?s:.*?))[\r\n](?:---|\+\+\+|\.\.\.)[ \t]*(?:[\r\n]|$)`)
-	setting      = regexp.MustCompile(`(?m)^([\w-]+) ?[:=][ \t]*(.*)$`)
 	markdownLine = regexp.MustCompile("(?m)^#{1,6} \\S|^```|\\]\\((https?:|\\.?/)|\\*\\*\\pL[^*\n]*\\*\\*")
 
 	// slowLine matches what takes the parser time that grows with its square.
@@ -54,10 +51,7 @@ func extractMarkdown(in *formats.Input, s *sink) error {
 	if err := checkMarkdown(in, data); err != nil {
 		return err
 	}
-	settings := []attribute{{name: "title"}}
-	if match := frontMatter.FindSubmatch(data); match != nil {
-		settings, data = appendSettings(settings, match[1]), data[len(match[0]):]
-	}
+	settings, data := s.takeFrontMatter(data)
 	var rendered bytes.Buffer
 	converter := goldmark.New(
 		goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Footnote),
@@ -65,7 +59,7 @@ func extractMarkdown(in *formats.Input, s *sink) error {
 	if err := converter.Convert(data, &rendered); err != nil {
 		return in.Fault(0, err)
 	}
-	page, err := parsePage(in, rendered.Bytes())
+	page, err := s.parsePage(rendered.Bytes())
 	if err != nil {
 		return err
 	}
@@ -107,23 +101,6 @@ func checkMarkdown(in *formats.Input, data []byte) error {
 		}
 	}
 	return nil
-}
-
-// appendSettings takes the settings that have a line each, with their values as
-// they are written: a date or a list stays text. The title goes first.
-func appendSettings(settings []attribute, matter []byte) []attribute {
-	for _, match := range setting.FindAllSubmatch(matter, -1) {
-		name, value := string(match[1]), strings.TrimSpace(string(match[2]))
-		if len(value) > 1 && strings.ContainsAny(value[:1], `"'`) && value[0] == value[len(value)-1] {
-			value = value[1 : len(value)-1]
-		}
-		if name == "title" {
-			settings[0].value = value
-		} else if strings.Trim(value, "|>+-") != "" {
-			settings = append(settings, attribute{name, value})
-		}
-	}
-	return settings
 }
 
 func textOf(element *html.Node) string {

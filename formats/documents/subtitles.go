@@ -2,12 +2,12 @@ package documents
 
 import (
 	"errors"
-	"html"
 	"regexp"
 	"strings"
 	"time"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // Subtitles is SubRip or WebVTT. A sentence may run over several cues.
@@ -23,13 +23,13 @@ const (
 
 	// longPause between two cues ends a sentence that has no full stop.
 	longPause = 3 * time.Second
+
+	maxCueLines = 20 // that are looked at together
 )
 
 var (
 	timingLine = regexp.MustCompile(`^` + timing)
-	styling    = regexp.MustCompile(`</?(?i:[biucv]|font|lang|ruby|rt)([\s.][^<>]*)?>|<\d[\d:.]+>|\{\\[^}]*\}`)
 	wholeCue   = regexp.MustCompile(`([^.]\.|[!?♪\])])["'”’»«]*$`)
-	speakerCue = regexp.MustCompile(`^[-–—] *`)
 	vttBlock   = regexp.MustCompile(`^(WEBVTT|NOTE|STYLE|REGION)(\s|$)`)
 )
 
@@ -42,20 +42,25 @@ type subtitleReader struct {
 	pending string // a line that is text unless a timing follows it
 	isWhole bool   // the text so far ends a sentence
 	cues    int
+	lines   []string // of text, not yet written
+	captions
 }
 
 func extractSubtitles(in *formats.Input, s *sink) error {
 	r, lines := subtitleReader{sink: s}, formats.NewLines(in)
 	for !s.stopped && lines.Next() {
 		r.add(strings.TrimSpace(lines.Text()))
-		if r.isWhole && r.pending == "" && !r.inCue {
-			s.endParagraph()
+		if isOver := r.pending == "" && !r.inCue; isOver || len(r.lines) >= maxCueLines {
+			if r.flush(); isOver && r.isWhole {
+				s.endParagraph()
+			}
 		}
 	}
 	if err := lines.Err(); err != nil {
 		return err
 	}
 	r.add("")
+	r.flush()
 	if r.cues == 0 && s.offset+int64(s.paragraph.Len()) > 0 {
 		return in.Fault(0, errors.New("has no line with two times and --> between them"))
 	}
@@ -82,7 +87,9 @@ func (r *subtitleReader) add(line string) {
 }
 
 func (r *subtitleReader) openCue(times []string) {
+	r.flush()
 	start := duration(times[1:5])
+	r.pause, r.length = start-r.end, duration(times[5:9])-start
 	if r.isWhole || start-r.end > longPause {
 		r.endParagraph()
 	}
@@ -97,17 +104,35 @@ func duration(parts []string) time.Duration {
 }
 
 func (r *subtitleReader) addText(line string) {
-	line = strings.TrimSpace(html.UnescapeString(styling.ReplaceAllString(line, "")))
-	if line == "" {
+	if line != "" {
+		r.lines = append(r.lines, line)
+	}
+}
+
+// flush writes the lines of a cue.
+func (r *subtitleReader) flush() {
+	lines := r.lines
+	if r.lines = nil; r.has(reading.SpeechOnly) {
+		for _, line := range r.speech(lines, r.leftOut) {
+			r.say(line, attribute{"speaker", r.speakerOf(line)})
+		}
 		return
 	}
-	if dash := speakerCue.FindString(line); dash != "" {
+	for _, line := range lines {
+		if line = unstyled(line); line != "" {
+			text, startsTurn := reading.Caption(line)
+			r.say(caption{text: text, startsTurn: startsTurn, isWhole: wholeCue.MatchString(text)})
+		}
+	}
+}
+
+func (r *subtitleReader) say(line caption, attributes ...attribute) {
+	if line.startsTurn {
 		r.endParagraph()
-		line = line[len(dash):]
 	}
 	if r.paragraph.Len() == 0 {
-		r.describe(r.fileID(), attribute{"time", r.start})
+		r.describe(r.fileID(), append([]attribute{{"time", r.start}}, attributes...)...)
 	}
-	r.write(line + " ")
-	r.isWhole = wholeCue.MatchString(line)
+	r.write(line.text + " ")
+	r.isWhole = line.isWhole
 }

@@ -3,6 +3,7 @@ package documents
 import (
 	"cmp"
 	"encoding/xml"
+	"iter"
 	"slices"
 	"strings"
 
@@ -19,9 +20,11 @@ type xmlHandler interface {
 	end(name string)
 }
 
-func walkXML(in *formats.Input, s *sink, handler xmlHandler) error {
+type tokens = iter.Seq2[xml.Token, error]
+
+func walkXML(document tokens, s *sink, handler xmlHandler) error {
 	skipping := 0 // the depth in an element that is passed over
-	for token, err := range xmlbank.Tokens(in) {
+	for token, err := range document {
 		if err != nil || s.stopped {
 			return err
 		}

@@ -66,7 +66,7 @@ func structs(list cell.Value) [][]cell.Value {
 }
 
 func decodeWords(words []tree.Word, row []cell.Value) error {
-	for _, place := range []int{colWords, colTags, colLemmas, colMorphs, colFunctions, colStarts, colEnds} {
+	for _, place := range []int{colWords, colTags, colLemmas, colMorphs, colNormalForms, colFunctions, colStarts, colEnds} {
 		items := row[place].Items
 		if len(items) > 0 && len(items) != len(words) {
 			return fmt.Errorf("column %s: has %d elements for %d words", sentenceSchema[place].Name, len(items), len(words))
@@ -81,6 +81,8 @@ func decodeWords(words []tree.Word, row []cell.Value) error {
 				word.Lemma = item.Text
 			case colMorphs:
 				word.Morph = item.Text
+			case colNormalForms:
+				word.Normal = item.Text
 			case colStarts:
 				word.Start = item.Int
 			case colEnds:

@@ -129,6 +129,8 @@ func (e *encoder) column(place int) cell.Value {
 		return e.strings(func(i int) string { return s.Words[i].Lemma })
 	case colMorphs:
 		return e.strings(func(i int) string { return s.Words[i].Morph })
+	case colNormalForms:
+		return e.strings(func(i int) string { return s.Words[i].Normal })
 	case colText:
 		return cell.NonEmpty(s.Text)
 	case colStarts:

@@ -33,6 +33,7 @@ const (
 	colSecondaryEdges
 	colComment
 	colAttributes
+	colNormalForms
 	standardColumns
 )
 
@@ -89,8 +90,9 @@ var sentenceSchema = [standardColumns]cell.Column{
 		cell.Of("constituent", cell.Int32),
 		cell.Of("parent", cell.Int32),
 		cell.Of("function", cell.String)),
-	colComment:    uniqueString("comment"),
-	colAttributes: cell.StructsOf("attributes", cell.Of("name", cell.String), cell.Of("value", cell.String)),
+	colComment:     uniqueString("comment"),
+	colAttributes:  cell.StructsOf("attributes", cell.Of("name", cell.String), cell.Of("value", cell.String)),
+	colNormalForms: cell.ListOf("normal_forms", cell.String),
 }
 
 func uniqueString(name string) cell.Column {
@@ -98,7 +100,7 @@ func uniqueString(name string) cell.Column {
 }
 
 // SentenceColumns returns the names of the columns that every sentence table
-// has, unless it is trimmed. Kept columns follow them.
+// has, unless it is trimmed. Kept columns stand before the last.
 func SentenceColumns() []string { return cell.Names(sentenceSchema[:]) }
 
 var fieldKinds = [...]cell.Kind{

@@ -171,3 +171,44 @@ func FuzzXLSX(f *testing.F) {
 	f.Add(workbook(f, []any{"id", "text"}, []any{1, "Ja."}))
 	fuzz(f, XLSX)
 }
+
+func TestTablesAsRAndSparkWriteThem(t *testing.T) {
+	for data, want := range map[string]string{
+		"\"id\";\"text\"\r\n\"7\";\"a\";\"Ja; zo.\"\r\n\"x\";\"b\";\"Nee.\"\r\n": `a/1:0:Ja; zo.|b/2:0:Nee.|`,
+		"\"text\"\n\"3\" \"Zij zei \\\"ja\\\" toen.\"\n":                         `0/1:0:Zij zei "ja" toen.|`,
+		"id\ttext\n1\ta\tJa.\n2\tb\tNee.\n":                                      `a/1:0:Ja.|b/2:0:Nee.|`,
+		"id,text\na,\"Een 5\\\"\"\nb,\"C:\\\\ en \\\"x\\\", zo\"\n":              `a/1:0:Een 5"|b/2:0:C:\ en "x", zo|`,
+		"id,text\na,\"Ja\nen \\\"nee\\\" ook\"\nb,Zo\n":                          "a/1:0:Ja\nen \"nee\" ook|b/2:0:Zo|",
+
+		// These only look so.
+		"text,id\n\"Zie C:\\\",a\n":    `a/1:0:Zie C:\|`,
+		"text\n3,5 procent\n4,5 ook\n": `0/1:0:3,5 procent|1/2:0:4,5 ook|`,
+		"text\n\"Ja\", zei hij\n":      `0/1:0:"Ja", zei hij|`,
+	} {
+		if result := readtest.Text(t, CSV, "in", data); outline(result.Sentences) != want {
+			t.Errorf("%q: got %s, %v", data, outline(result.Sentences), result.Errors)
+		}
+	}
+}
+
+func TestColumnsOfOneName(t *testing.T) {
+	const data = "text\tn\ttext\nJa.\t1\tNee.\n"
+	readtest.Text(t, TSV, "in", data).WantNotices(t, `and "text.1" the next`)
+	if got := outline(testkit.Collect(t, sheets.Read(open(t, data, formats.ReadOptions{From: "tsv", TextColumn: "text.1"})))); got != "0/1:0:Nee.|" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestLongNumbersKeepTheirDigits(t *testing.T) {
+	book := excelize.NewFile()
+	for i, row := range [][]any{{"id", "text"}, {7, "Ja."}, {}, {int64(987654321098765431), "Nee."}, {1.5e18, "Zo."}, {"1E+5", "Nu."}} {
+		if err := book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	data, _ := book.WriteToBuffer()
+	const want = "7/1:0:Ja.|987654321098765431/2:0:Nee.|1500000000000000000/3:0:Zo.|1E+5/4:0:Nu.|"
+	if got := outline(testkit.Collect(t, sheets.Read(open(t, data.String(), formats.ReadOptions{})))); got != want {
+		t.Errorf("got %s", got)
+	}
+}

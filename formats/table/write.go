@@ -7,6 +7,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
 	"github.com/crossbranch/crossbranch/formats/table/internal/parquetio"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -33,6 +34,12 @@ func (w *sentenceWriter) start(fields []tree.Field) error {
 	places, err := choose(cell.Names(available), w.options.Columns)
 	if err != nil {
 		return err
+	}
+	if len(w.options.Columns) == 0 {
+		// A new column comes last, so that no other moves.
+		if places = slices.Delete(places, colNormalForms, colNormalForms+1); w.options.Reading.Has(reading.NormalForms) {
+			places = append(places, colNormalForms)
+		}
 	}
 	columns := make([]cell.Column, len(places))
 	for i, place := range places {

@@ -61,7 +61,7 @@ func (g *graph) addWords(s *xmlbank.Element) error {
 		if err := g.add(t, &tree.Node{Position: len(g.Words)}); err != nil {
 			return err
 		}
-		g.Words = append(g.Words, tree.Word{Form: form, Lemma: t.Get("lemma"), Tag: t.Get("pos"), Morph: t.Get("morph")})
+		g.Words = append(g.Words, tree.Word{Form: form, Lemma: t.Get("lemma"), Tag: t.Get("pos"), Morph: t.Get("morph"), Normal: g.Normal(t)})
 	}
 	return nil
 }

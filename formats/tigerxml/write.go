@@ -105,6 +105,7 @@ func (w *writer) terminal(leaf *tree.Node, word tree.Word) {
 	w.value("lemma", word.Lemma)
 	w.value("pos", word.Tag)
 	w.value("morph", word.Morph)
+	w.buffer = xmlbank.AppendKnown(w.buffer, "norm", word.Normal)
 	if len(leaf.Secondary) == 0 {
 		w.text("/>\n")
 		return

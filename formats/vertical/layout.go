@@ -4,25 +4,33 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
 // A layout says which column holds what, with -1 for none.
 type layout struct {
-	form, tag, lemma, morph int
+	form, tag, lemma, morph, normal int
+
+	numbered bool // a column that counts the words comes before those
 
 	endAtStops bool // nothing else marks the ends of sentences
 }
 
 func (l layout) word(line string) (word tree.Word) {
 	column := 0
+	if l.numbered {
+		column--
+	}
 	for value := range strings.SplitSeq(line, "\t") {
 		value = unescape(strings.Trim(value, " "))
 		switch {
+		case column < 0:
 		case column == l.form:
 			word.Form = value
 		case value == "_" || value == "<unknown>":
@@ -32,6 +40,8 @@ func (l layout) word(line string) (word tree.Word) {
 			word.Lemma = value
 		case column == l.morph:
 			word.Morph = value
+		case column == l.normal:
+			word.Normal = value
 		}
 		column++
 	}
@@ -44,14 +54,15 @@ type sample struct {
 	sentences, documents bool // whether they are marked up
 	blankBetweenWords    bool
 
-	words, prose int // lines with one word, and with several
-	letterWords  int
-	columns      int
-	ragged       int      // lines whose count of columns is not that of the first
-	stops        int      // words that are punctuation
-	likeWord     [6]int   // how often each column starts as a word of letters does
-	likeTag      [6]int   // and how often it has the shape of a tag or of features
-	declared     []string // the columns' names
+	words, prose    int // lines with one word, and with several
+	letterWords     int
+	counting, count int // lines whose first column is 1 or goes on counting; its latest value
+	columns         int
+	ragged          int      // lines whose count of columns is not that of the first
+	stops           int      // words that are punctuation
+	likeWord        [6]int   // how often each column starts as a word of letters does
+	likeTag         [6]int   // and how often it has the shape of a tag or of features
+	declared        []string // the columns' names
 }
 
 // declaration is the comment in which the Language Bank of Finland's corpora
@@ -87,6 +98,12 @@ func (s *sample) addWord(columns []string) {
 	}
 	if s.words++; s.words > 1 && len(columns) != s.columns || strings.Contains(strings.TrimSpace(columns[0]), " ") {
 		s.ragged++
+	}
+	if count, err := strconv.Atoi(columns[0]); err == nil && len(columns) > 1 {
+		if count == 1 || count == s.count+1 {
+			s.counting++
+		}
+		s.count = count
 	}
 	s.columns = max(s.columns, len(columns))
 	word := strings.ToLower(columns[0])
@@ -132,13 +149,29 @@ func (s sample) lemmaColumn() int {
 	return best
 }
 
+var rowNumber = regexp.MustCompile(`(?m)(^|\r) *\d+\t`)
+
+func layoutOf(in *formats.Input) layout {
+	s := survey(in.Head())
+	if s.declared != nil || s.counting < 2 || 10*s.counting < 8*s.words || !in.Reading.Has(reading.MoreFormats) {
+		return s.layout(in)
+	}
+	in.Notice(0, "the first column numbers the words, and is not read; the others are counted without it")
+	l := survey(rowNumber.ReplaceAll(in.Head(), []byte("$1"))).layout(in)
+	l.numbered = true
+	return l
+}
+
 // layout also tells the user what it guesses.
 func (s sample) layout(in *formats.Input) layout {
-	l := layout{form: 0, tag: 1, lemma: 2, morph: -1, endAtStops: !s.sentences && !s.blankBetweenWords}
+	l := layout{form: 0, tag: 1, lemma: 2, morph: -1, normal: -1, endAtStops: !s.sentences && !s.blankBetweenWords}
 	switch {
 	case s.declared != nil:
 		l.form, l.lemma = max(s.named("word"), 0), s.named("lemma")
 		l.tag, l.morph = s.named("pos", "tag", "xpos", "upos"), s.named("msd", "morph", "feats")
+		if in.Reading.Has(reading.NormalForms) {
+			l.normal = s.named("norm", "normal", "normalized", "reg")
+		}
 	case s.lemmaColumn() == 1:
 		l.tag, l.lemma = 2, 1
 		in.Notice(0, "the second column looks like lemmas, and is read so")

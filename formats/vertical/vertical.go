@@ -42,7 +42,7 @@ type reader struct {
 
 func read(in *formats.Input) iter.Seq2[*tree.Sentence, error] {
 	return func(yield func(*tree.Sentence, error) bool) {
-		r := &reader{in: in, layout: survey(in.Head()).layout(in)}
+		r := &reader{in: in, layout: layoutOf(in)}
 		r.describeDocument()
 		lines := formats.NewLines(in)
 		for lines.Next() {

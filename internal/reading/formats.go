@@ -11,7 +11,7 @@ var newFormats = []struct {
 	names []string
 }{
 	{Documents, []string{"html", "tei", "folia", "csv", "xlsx", "subtitles", "wiki", "numbered", "markdown", ".psd", ".conll06", ".conll09"}},
-	{MoreFormats, []string{"chat", "wet", "xml-words", "tcf", "labelled"}},
+	{MoreFormats, []string{"chat", ".cha", "wet", ".wet", "xml-sentences", "utterances"}},
 }
 
 // Knows reports whether v has a format, or an extension with its dot.

@@ -3,10 +3,13 @@
 package conll
 
 import (
+	"html"
 	"iter"
+	"regexp"
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // Missing stands for a value that is not known.
@@ -18,8 +21,8 @@ type Line struct {
 	Text   string
 }
 
-// Blocks yields each run of lines between blank ones, and stops at the first
-// error. A slice is valid until the next is asked for.
+// Blocks yields each run of lines between blank ones or tags such as <s>, and stops at
+// the first error. A slice is valid until the next is asked for.
 func Blocks(in *formats.Input) iter.Seq2[[]Line, error] {
 	return func(yield func([]Line, error) bool) {
 		var block []Line
@@ -29,6 +32,16 @@ func Blocks(in *formats.Input) iter.Seq2[[]Line, error] {
 			if size += len(text); size > formats.MaxRecord {
 				yield(nil, in.Fault(lines.Number(), formats.ErrTooLarge))
 				return
+			}
+			if strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") && in.Reading.Has(reading.MoreFormats) {
+				if sentenceTag.MatchString(text) && len(block) > 0 && !block[len(block)-1].IsComment() {
+					if !yield(block, nil) {
+						return
+					}
+					block, size = block[:0], 0
+				}
+				block = appendIDs(block, Line{lines.Number(), text})
+				continue
 			}
 			if text != "" {
 				block = append(block, Line{lines.Number(), text})
@@ -45,6 +58,23 @@ func Blocks(in *formats.Input) iter.Seq2[[]Line, error] {
 			yield(block, nil)
 		}
 	}
+}
+
+var (
+	sentenceTag = regexp.MustCompile(`</?(s|sentence|p|doc|text|document)[\s>]`)
+	tagWithID   = regexp.MustCompile(`<(s|sentence|doc|text|document)\s(?:[^<>]*\s)?(?:xml:)?id=["']([^"']+)`)
+)
+
+// appendIDs appends the ids in a line of markup as the comments that have them in CoNLL-U.
+func appendIDs(block []Line, markup Line) []Line {
+	for _, tag := range tagWithID.FindAllStringSubmatch(markup.Text, -1) {
+		key := "newdoc id"
+		if tag[1][0] == 's' {
+			key = "sent_id"
+		}
+		block = append(block, Line{markup.Number, "# " + key + " = " + html.UnescapeString(tag[2])})
+	}
+	return block
 }
 
 // Columns splits the line at tabs or, if it has none, at spaces.

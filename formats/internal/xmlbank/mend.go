@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -21,6 +22,14 @@ type Draft struct {
 // NewDraft starts the sentence that record holds.
 func NewDraft(in *formats.Input, record *Element, id string) *Draft {
 	return &Draft{Sentence: tree.Sentence{ID: id}, in: in, line: record.Line}
+}
+
+// Normal returns the normal form of the word e, if it has one.
+func (d *Draft) Normal(e *Element) string {
+	if !d.in.Reading.Has(reading.NormalForms) {
+		return ""
+	}
+	return e.Get("norm")
 }
 
 // Faultf returns the error of a sentence that is bad because of e.

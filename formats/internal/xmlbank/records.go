@@ -3,6 +3,7 @@ package xmlbank
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // maxNesting leaves room for the elements around and below a tree's phrases.
@@ -30,7 +32,7 @@ type Dialect struct {
 // documents may follow one another.
 func (d Dialect) Records(in *formats.Input) iter.Seq2[*Element, error] {
 	return func(yield func(*Element, error) bool) {
-		r := newRecordReader(d, in.Reader)
+		r := newRecordReader(d, in.Reader, in.Reading)
 		for {
 			record, err := r.next()
 			if errors.Is(err, io.EOF) {
@@ -51,6 +53,7 @@ type recordReader struct {
 	Dialect
 	source  *meteredReader
 	decoder *xml.Decoder
+	version reading.Version
 
 	open    *Element // the innermost element that has not ended
 	record  *Element // the record that open is in, if any
@@ -60,13 +63,24 @@ type recordReader struct {
 	text    []byte
 }
 
-func newRecordReader(d Dialect, r *bufio.Reader) *recordReader {
+func newRecordReader(d Dialect, r *bufio.Reader, version reading.Version) *recordReader {
 	source := &meteredReader{Reader: r}
 	decoder := xml.NewDecoder(source)
 	decoder.Entity = xml.HTMLEntity
 	// An Input is decoded already, whatever encoding it declares.
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	return &recordReader{Dialect: d, source: source, decoder: decoder}
+	return &recordReader{Dialect: d, source: source, decoder: decoder, version: version}
+}
+
+// token also takes note of the entities that the document declares.
+func (r *recordReader) token() (xml.Token, error) {
+	token, err := r.decoder.Token()
+	if doctype, ok := token.(xml.Directive); ok && bytes.Contains(doctype, []byte("<!ENTITY")) && r.version.Has(reading.Editions) {
+		if r.source.entities, err = declaredIn(doctype); err == nil {
+			r.decoder.Entity = r.source.entities.expanded
+		}
+	}
+	return token, err
 }
 
 func (r *recordReader) next() (*Element, error) {
@@ -75,7 +89,7 @@ func (r *recordReader) next() (*Element, error) {
 			r.source.used = 0
 		}
 		line := r.line()
-		token, err := r.decoder.Token()
+		token, err := r.token()
 		if errors.Is(err, io.EOF) && r.records == 0 && r.root != "" && !slices.Contains(r.Roots, r.root) {
 			err = fmt.Errorf("the document is a <%s> with no <%s> in it; --from html takes the text from between any tags", r.root, r.Record)
 		}
@@ -170,17 +184,17 @@ func (r *recordReader) cause(err error) error {
 	case r.source.exhausted:
 		return errors.New("the file is cut off in the middle of its XML")
 	}
-	return errors.New("malformed XML: " + syntax.Msg)
+	return cmp.Or(r.source.entities.explain(syntax.Msg), errors.New("malformed XML: "+syntax.Msg))
 }
 
 // Tokens yields the tokens of in, under the limits of Records, and stops at the
 // first error. A token is valid until the next.
 func Tokens(in *formats.Input) iter.Seq2[xml.Token, error] {
 	return func(yield func(xml.Token, error) bool) {
-		r := newRecordReader(Dialect{}, in.Reader)
+		r := newRecordReader(Dialect{}, in.Reader, in.Reading)
 		for {
 			r.source.used = 0
-			token, err := r.decoder.Token()
+			token, err := r.token()
 			switch token.(type) {
 			case xml.StartElement:
 				if r.depth++; r.depth > maxNesting {
@@ -209,6 +223,7 @@ type meteredReader struct {
 	*bufio.Reader
 	used      int
 	exhausted bool
+	entities  *entities // nil unless the document declares some
 }
 
 func (m *meteredReader) ReadByte() (byte, error) {
@@ -218,6 +233,10 @@ func (m *meteredReader) ReadByte() (byte, error) {
 	b, err := m.Reader.ReadByte()
 	if err != nil {
 		m.exhausted = errors.Is(err, io.EOF)
+	} else if m.entities != nil {
+		var size int
+		size, err = m.entities.charge(b)
+		m.used += size
 	}
 	return b, err
 }
@@ -228,7 +247,7 @@ func Opening(head []byte, limit int) []string {
 	if !bytes.HasPrefix(bytes.TrimLeft(head, " \t\r\n\ufeff"), []byte("<")) {
 		return nil
 	}
-	r := newRecordReader(Dialect{}, bufio.NewReader(bytes.NewReader(head)))
+	r := newRecordReader(Dialect{}, bufio.NewReader(bytes.NewReader(head)), reading.Today)
 	var names []string
 	for len(names) < limit {
 		token, err := r.decoder.RawToken()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // NewDelimitedWriter returns a writer of TSV or CSV: a header, and one line for
@@ -109,7 +110,10 @@ func closingQuote(text string) int {
 type delimitedReader struct {
 	lineReader
 	dialect
-	lone bool // there is one column, so a separator in a row is text
+	lone  bool // there is one column, so a separator in a row is text
+	named bool // each row starts with a name, which has no column
+
+	mayEscape, escapes bool // quotes by a backslash
 }
 
 // OpenDelimited finds the header of a TSV or CSV file, and its separator if that
@@ -123,7 +127,14 @@ func OpenDelimited(in *formats.Input, usual byte) (cell.Reader, error) {
 		l = findLayout(in.Head(), in.TextColumn, usual)
 	}
 	r := &delimitedReader{lineReader: newLineReader(in), dialect: dialect{separator: l.separator}}
-	r.blank = l.separator
+	if r.mayEscape = in.Reading.Has(reading.TableLayouts); r.mayEscape {
+		head, _ = in.Reader.Peek(in.Reader.Buffered())
+		if separator, found := l.rowNames(head, in.TextColumn); found {
+			r.separator, r.named = separator, true
+			in.Notice(0, "its rows start with a name that the header lacks, as R writes them; those are not read")
+		}
+	}
+	r.blank = r.separator
 	titles := 0
 	for r.next() && r.lines.Number() < l.line {
 		if !separatorLine.Match(r.lines.Bytes()) {
@@ -138,7 +149,7 @@ func OpenDelimited(in *formats.Input, usual byte) (cell.Reader, error) {
 		return r, r.lines.Err()
 	}
 	names, _ := r.split(nil, r.lines.Text())
-	r.columns, r.lone = columnsNamed(names), len(names) == 1
+	r.columns, r.lone = columnsNamed(in, names), len(names) == 1 && !r.named
 	r.sparing = r.separator == '\t' && !bytes.Contains(r.lines.Bytes(), []byte(`"`))
 	if len(r.columns) > 1 {
 		r.header = r.lines.Text()
@@ -164,6 +175,7 @@ var errUnclosed = errors.New("a quote opens a cell, and nothing closes it")
 // record returns a cell for each column of the row that starts with line.
 func (r *delimitedReader) record(cells []string, line string) ([]string, error) {
 	first := r.lines.Number()
+	line = r.doubled(line)
 	cells, unclosed := r.split(cells, line)
 	for tries := len(r.columns); unclosed && tries > 0; tries-- {
 		rest, closed, err := r.restOfCell(formats.MaxRecord - len(line))
@@ -176,8 +188,13 @@ func (r *delimitedReader) record(cells []string, line string) ([]string, error) 
 		if rest == "" {
 			break
 		}
-		line += rest
+		if line += rest; !r.escapes {
+			line = r.doubled(line)
+		}
 		cells, unclosed = r.split(cells[:0], line)
+	}
+	if r.named {
+		cells = append(cells[:0], cells[1:]...)
 	}
 	if r.lone && len(cells) > 1 && r.separator != '\t' {
 		return append(cells[:0], line), nil
@@ -198,6 +215,9 @@ func (r *delimitedReader) restOfCell(room int) (_ string, closed bool, err error
 	var rest strings.Builder
 	for !closed && !r.again && r.lines.Next() {
 		line := r.lines.Text()
+		if r.escapes {
+			line = backslashes.Replace(line)
+		}
 		end := closingQuote(`"` + line)
 		inside := line
 		if end > 0 {

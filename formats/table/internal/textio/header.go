@@ -2,10 +2,12 @@ package textio
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
 )
 
@@ -36,14 +38,24 @@ func filled(cells []string) (count int) {
 	return count
 }
 
-// columnsNamed returns a header's columns, without the nameless ones at its end.
-func columnsNamed(header []string) []cell.Column {
+// columnsNamed returns a header's columns, without the nameless ones at its end. A
+// name that is taken gets a number, as in pandas.
+func columnsNamed(in *formats.Input, header []string) []cell.Column {
 	for len(header) > 0 && strings.TrimSpace(header[len(header)-1]) == "" {
 		header = header[:len(header)-1]
 	}
 	columns := make([]cell.Column, len(header))
+	taken, told := map[string]int{}, false
 	for i, name := range header {
-		columns[i].Name = elementEscapes.Undo(strings.TrimSpace(name))
+		name = elementEscapes.Undo(strings.TrimSpace(name))
+		if columns[i].Name = name; taken[name] > 0 && name != "" {
+			columns[i].Name = fmt.Sprintf("%s.%d", name, taken[name])
+			if !told || taken[name] == 1 && namesColumn([]string{name}, in.TextColumn) {
+				in.Notice(0, fmt.Sprintf("has several columns named %q; that name reads the first, and %q the next", name, columns[i].Name))
+			}
+			told = true
+		}
+		taken[name]++
 	}
 	return columns
 }

@@ -9,12 +9,14 @@ import (
 	"iter"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // maxWorkbook bounds the bytes that a workbook unpacks to, which are all held
@@ -36,6 +38,8 @@ type workbookReader struct {
 	cell.Binary
 	sheet *excelize.Rows
 	line  int // the number of the latest row, from 1
+
+	stored *excelize.Rows // the same sheet, for the digits that it does not show; may be nil
 }
 
 // OpenWorkbook finds the sheet to read and its header.
@@ -135,8 +139,13 @@ func (r *workbookReader) chooseSheet(book *excelize.File, sheets []string) error
 		r.In.Notice(0, fmt.Sprintf("only the sheet %q is read, of %s; --sheet chooses another", best.sheet, strings.Join(used, ", ")))
 	}
 	r.In.Count("lines above a table's header passed over", best.titles)
-	r.Schema = columnsNamed(best.cells)
+	r.Schema = columnsNamed(r.In, best.cells)
 	var err error
+	if r.In.Reading.Has(reading.TableLayouts) {
+		if r.stored, err = book.Rows(best.sheet); err != nil {
+			return err
+		}
+	}
 	for r.sheet, err = book.Rows(best.sheet); err == nil && r.line < best.line; {
 		_, err = r.next()
 	}
@@ -147,7 +156,11 @@ func (r *workbookReader) chooseSheet(book *excelize.File, sheets []string) error
 func (r *workbookReader) next() ([]string, error) {
 	for r.sheet != nil && r.sheet.Next() {
 		r.line++
-		if cells, err := r.sheet.Columns(); err != nil || filled(cells) > 0 {
+		cells, err := r.sheet.Columns()
+		if err == nil && r.stored != nil && r.stored.Next() {
+			err = r.restoreDigits(cells)
+		}
+		if err != nil || filled(cells) > 0 {
 			return cells, err
 		}
 	}
@@ -155,6 +168,29 @@ func (r *workbookReader) next() ([]string, error) {
 		return nil, r.sheet.Error()
 	}
 	return nil, io.EOF
+}
+
+var (
+	rounded     = regexp.MustCompile(`^-?(\d(\.\d+)?E\+\d+|\d{16,})$`)
+	wholeNumber = regexp.MustCompile(`^-?\d+$`)
+)
+
+// restoreDigits puts the stored number in the place of one that is shown as 1.2E+15.
+func (r *workbookReader) restoreDigits(cells []string) error {
+	if !slices.ContainsFunc(cells, rounded.MatchString) {
+		return nil
+	}
+	stored, err := r.stored.Columns(excelize.Options{RawCellValue: true})
+	for i, value := range stored[:min(len(stored), len(cells))] {
+		if value == cells[i] || !rounded.MatchString(cells[i]) {
+			continue
+		}
+		if number, err := strconv.ParseFloat(value, 64); err == nil && !wholeNumber.MatchString(value) {
+			value = strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		cells[i] = value
+	}
+	return err
 }
 
 func (r *workbookReader) Count() (int64, error) { return cell.CountRows(r) }
