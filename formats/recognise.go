@@ -12,6 +12,10 @@ import (
 // a Registry without raw text.
 var ErrUnrecognised = errors.New("is in no known format; name one with --from")
 
+// LinesFormat names raw text with a sentence on each line. With a text column, it
+// says so of a table's documents, and the table's own format is recognised.
+const LinesFormat = "lines"
+
 // The formats of text that nothing else claims, without and with a column named.
 const (
 	fallback      = "text"
@@ -24,7 +28,7 @@ const (
 // What is left is raw text.
 func (r Registry) Detect(in *Input) (Format, error) {
 	r = r.asOf(in.Reading)
-	if in.From == "" {
+	if in.From == "" || in.From == LinesFormat && in.TextColumn != "" {
 		return r.recognise(in)
 	}
 	format, err := r.Named(in.From)

@@ -117,10 +117,10 @@ func TestWriteFindsHeadsAndSpaces(t *testing.T) {
 	want := `# sent_id = 1
 # text = Darüber wird gelacht.
 # upos = mapped from xpos
-1	Darüber	_	ADV	PROAV	_	3	OP	_	_
-2	wird	_	AUX	VAFIN	_	3	HD	_	Morph=3\pSg
-3	gelacht	_	VERB	VVPP	_	0	root	_	SpaceAfter=No
-4	.	_	PUNCT	$.	_	3	punct	_	_
+1	Darüber	_	ADV	PROAV	_	3	OP	3:OP	_
+2	wird	_	AUX	VAFIN	_	3	HD	3:HD	Morph=3\pSg
+3	gelacht	_	VERB	VVPP	_	0	root	0:root	SpaceAfter=No
+4	.	_	PUNCT	$.	_	3	punct	3:punct	_
 
 `
 	if got := readtest.Write(t, conllu.Format, s); got != want {

@@ -31,7 +31,7 @@ func TestANewTreeKeepsRangesAndMISCButNotOldHeads(t *testing.T) {
 	s := read(t, sentence).Want(t, 1)[0]
 	s.Root = testkit.Sentence("a/A b/A c/A d/A e/A", "(ROOT 0 1* 2 3 4)").Root
 	got := readtest.Write(t, conllu.Format, s)
-	if !strings.Contains(got, "\n2-3\tisNY\t") || !strings.Contains(got, "\t2\tdep\t_\tSpaceAfter=No\n") || strings.Contains(got, "3.1") {
+	if !strings.Contains(got, "\n2-3\tisNY\t") || !strings.Contains(got, "\t2\tdep\t2:dep\tSpaceAfter=No\n") || strings.Contains(got, "3.1") {
 		t.Errorf("got\n%s", got)
 	}
 	s.Words[1].Form = "was"

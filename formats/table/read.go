@@ -223,6 +223,10 @@ func (s source) readDocuments(textColumn string, yield sentenceYield) {
 	want := append([]cell.Column{cell.Of(textColumn, cell.String), cell.Of(idColumn, cell.Null)}, keptCells...)
 
 	number, empty, cutter := -1, 0, text.NewCutter(s.in)
+	cut := cutter.Sentences
+	if s.in.From == formats.LinesFormat {
+		cut = cutter.Lines
+	}
 	for row, err := range s.Rows(want) {
 		if number++; err != nil {
 			if !yield(nil, err) {
@@ -235,7 +239,7 @@ func (s source) readDocuments(textColumn string, yield sentenceYield) {
 			id = strconv.Itoa(number)
 		}
 		isEmpty := true
-		for sentence := range cutter.Sentences(row[0].Text) {
+		for sentence := range cut(row[0].Text) {
 			sentence.ID, sentence.DocID, sentence.Fields, isEmpty = "", id, kept, false
 			if !yield(sentence, nil) {
 				return

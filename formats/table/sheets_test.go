@@ -212,3 +212,10 @@ func TestLongNumbersKeepTheirDigits(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestDocumentsWithASentenceOnEachLine(t *testing.T) {
+	in := open(t, "body\n\"Ja. Nee.\nZo\"\n", formats.ReadOptions{From: "lines", TextColumn: "body"})
+	if got := outline(testkit.Collect(t, sheets.Read(in))); got != "0/1:0:Ja. Nee.|0/2:9:Zo|" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -95,7 +95,7 @@ func TestEveryColumn(t *testing.T) {
 		`"text":"Darüber wird\ngelacht","starts":[10,18,23],"ends":[17,22,30],` +
 		`"lemmas":[null,"werden",null],"morphs":[null,"3.Sg",null],"functions":[null,"HD",null],"secondary_edges":[` +
 		`{"word":1,"constituent":null,"parent":2,"function":"HD"},{"word":null,"constituent":2,"parent":0,"function":"X"}],` +
-		`"comment":"checked","attributes":null,"genre":"blog"}` + "\n"
+		`"comment":"checked","attributes":null,"genre":"blog","normal_forms":null}` + "\n"
 	if got := readtest.Write(t, JSONL, parsed()); got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}

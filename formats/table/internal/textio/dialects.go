@@ -28,13 +28,13 @@ func (l layout) rowNames(head []byte, textColumn string) (separator byte, found 
 }
 
 // startWithNames is true if each row has one cell too many, and that is in quotes or
-// counts the rows. It looks no further than a cell of several lines.
+// counts the rows before a tab. It looks no further than a cell of several lines.
 func (d dialect) startWithNames(rows []string, columns int) bool {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row string) bool { return isEmptyRow([]byte(row), d.separator) })
 	for i, row := range rows {
 		cells, unclosed := d.split(nil, backslashes.Replace(row))
 		isQuoted := row[0] == '"' && (columns > 1 || strings.HasPrefix(row[min(len(cells[0])+len(`"",`), len(row)):], `"`))
-		isName := isQuoted || cells[0] == strconv.Itoa(i+1) && (columns > 1 || len(rows) > 1)
+		isName := isQuoted || d.separator == '\t' && cells[0] == strconv.Itoa(i+1)
 		if unclosed {
 			return i > 0 || isName && columns == 1 && len(cells) > 1
 		}
