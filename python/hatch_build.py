@@ -15,6 +15,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from email.parser import HeaderParser
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,6 @@ PLATFORMS = {
     ("darwin", "amd64"): "macosx_12_0_x86_64",
     ("darwin", "arm64"): "macosx_12_0_arm64",
     ("windows", "amd64"): "win_amd64",
-    ("windows", "arm64"): "win_arm64",
 }
 
 
@@ -41,6 +41,8 @@ def release_name(root: str) -> str:
     """Return the version as "crossbranch --version" prints it."""
     if named := os.environ.get("CROSSBRANCH_VERSION"):
         return named
+    if (packed := Path(root, "PKG-INFO")).is_file():  # an sdist has no git
+        return "v" + str(HeaderParser().parsestr(packed.read_text(encoding="utf-8"))["Version"])
     if shutil.which("git") and Path(root, ".git").exists():
         return output_of(root, "git", "describe", "--tags", "--always", "--dirty")
     return "devel"
@@ -48,7 +50,7 @@ def release_name(root: str) -> str:
 
 def python_version(name: str) -> str:
     """Make 1.2.0 of v1.2.0, 1.2.0+3.gabc of v1.2.0-3-gabc, and 0+abc of a bare commit."""
-    tag = re.match(r"v?\d+(\.\d+)+", name)
+    tag = re.match(r"v?\d+(\.\d+)+|v0(?=\+)", name)
     if tag:
         try:
             return str(Version(name))

@@ -48,7 +48,7 @@ for target; do
 	go build -trimpath -ldflags "-s -w -X $module/internal/version.release=$version" -o "$work/$name/" ./cmd/crossbranch
 	git ls-files LICENSE README.md docs examples 'configs/*/*.md' 'configs/*/COPYING*' | tar -cf - -T - | tar -xf - -C "$work/$name"
 	collect_licences >"$work/$name/THIRD_PARTY_LICENSES"
-	if [ -n "$python" ]; then
+	if [ -n "$python" ] && [ "$target" != windows/arm64 ]; then # pyarrow has no wheel for that
 		CROSSBRANCH_RELEASE=$work/$name CROSSBRANCH_VERSION=$version "$python" -m pip wheel --quiet --no-deps --wheel-dir "$work/archives" .
 	fi
 	if [ "$GOOS" = windows ]; then

@@ -7,6 +7,7 @@ import io
 import json
 import logging
 import os
+import re
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -61,6 +62,7 @@ class Command:
     stdin: Stream | None = None
     pool: _process.Pool = _process.shared
     silent: bool = False
+    omitted: Sequence[int] = ()  # the caller's rows that the program has not been given, in order
 
     def output(self) -> bytes:
         return b"".join(self._chunks())
@@ -98,11 +100,22 @@ class Command:
                 elif kind == "progress":
                     meter.show(self._progress(json.loads(body)))
                 elif kind == "log" and not self.silent:
-                    _relay(json.loads(body))
+                    _relay(self._with_own_rows(json.loads(body)))
                 elif kind == "done" and (outcome := json.loads(body)):
                     if outcome["error"] == "stopped":
                         process.stop()  # it is about to end, and must not be lent again
-                    raise _errors.error_of(outcome)
+                    raise _errors.error_of(self._with_own_rows(outcome))
+
+    def _with_own_rows(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """Make a message count rows as the caller does."""
+
+        def own(match: re.Match[str]) -> str:
+            row = int(match[0])
+            for omitted in self.omitted:
+                row += omitted <= row
+            return str(row)
+
+        return entry | {"message": re.sub(r"(?<=: row )\d+(?=:)", own, entry.get("message", ""), count=1)}
 
     def _progress(self, fields: dict[str, Any]) -> Progress:
         if self.stdin and self.stdin.rows and "download" not in fields:

@@ -104,7 +104,8 @@ def parse_to(source: Source, output: FilePath, model: FilePath | None = None, **
 def _command(pool: _process.Pool, source: Source, options: dict[str, Any]) -> tuple[Command, Ids]:
     options = dict(options)
     given = input_of(source, *(options.pop(name, None) for name in _COLUMN_OPTIONS))
-    return Command("parse", given.paths, options | given.options, given.stream, pool), given.ids
+    command = Command("parse", given.paths, given.options_with(options), given.stream, pool, omitted=given.omitted)
+    return command, given.ids
 
 
 def _parse(pool: _process.Pool, source: Source, options: dict[str, Option]) -> Parses:

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from ._command import Command, FilePath, Option, Stream
 from ._ids import Ids
-from ._tree import Tree
+from ._tree import Tree, visible
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -82,7 +82,7 @@ class _Rows:
 
 def _short(value: object) -> str:
     text = "" if value is None else " ".join(map(str, value)) if isinstance(value, list) else str(value)
-    return text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 1] + "…"
+    return visible(text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 1] + "…")
 
 
 class Table(_Rows):

@@ -31,6 +31,16 @@ class Input:
     stream: Stream | None = None
     options: dict[str, Option] = field(default_factory=dict)
     ids: Ids = field(default_factory=Ids)
+    omitted: list[int] = field(default_factory=list)  # the rows that have been left out of the stream so far
+
+    def options_with(self, chosen: dict[str, Option]) -> dict[str, Option]:
+        """Return the caller's options with those that the stream needs."""
+        options, wanted = chosen | self.options, chosen.get("format")
+        if wanted == "lines" and options.get("text_column"):
+            return options | {"format": wanted}
+        if wanted not in (None, "text", options.get("format")):
+            warn(f"format={wanted!r} is for files; text in memory is running text, or has format='lines'")
+        return options
 
 
 def input_of(source: Any, text_column: str | None, id_column: str | None, keep_columns: Sequence[str] | None) -> Input:
@@ -97,19 +107,22 @@ def _rows(source: Any, values: Iterator[Any], ids: Labels | RowNumbers, name: st
     while id_column in (name, *kept.column_names):
         id_column = "_" + id_column
 
+    omitted: list[int] = []
+
     def batches() -> Iterator[pa.RecordBatch]:
-        start = empty = 0
+        start = 0
         for group in _groups(values):
             own = {name: _text_array(group, start)} if is_text else _word_arrays(group, start)
             others = {name: kept[name].slice(start, len(group)).combine_chunks() for name in kept.column_names}
             batch = pa.record_batch({**others, **own, id_column: pa.array(ids.texts(start, start + len(group)), "str")})
-            start += len(group)
             if not is_text:  # the program passes over a row with no text, but refuses a sentence with no words
-                batch = batch.filter(batch["words"].is_valid())
-                empty += len(group) - batch.num_rows
+                has_words = batch["words"].is_valid()
+                omitted.extend(row for row, has in enumerate(has_words.to_pylist(), start) if not has)
+                batch = batch.filter(has_words)
+            start += len(group)
             yield batch
-        if empty:
-            warn(f"rows with no words: {empty}")
+        if omitted:
+            warn(f"rows with no words: {len(omitted)}")
 
     if not is_text and (taken := {"words", "tags"}.intersection(kept.column_names)):
         raise UsageError(f"rename the column {taken.pop()!r} to keep it beside tokenised sentences")
@@ -119,7 +132,7 @@ def _rows(source: Any, values: Iterator[Any], ids: Labels | RowNumbers, name: st
         "id_column": id_column,
         "keep_columns": kept.column_names,
     }
-    return Input(["-"], Stream(batches(), len(source) if isinstance(source, Sized) else None), options, ids)
+    return Input(["-"], Stream(batches(), len(source) if isinstance(source, Sized) else None), options, ids, omitted)
 
 
 def _groups(values: Iterator[Any]) -> Iterator[list[Any]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
     import nltk
 
 
+def visible(text: str) -> str:
+    """Spell control characters as the program does, so that they steer no terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda control: f"#U+{ord(control[0]):04X}#", text)
+
+
 class SecondaryEdge(NamedTuple):
     """A second role, such as that of a subject that two verbs share."""
 
@@ -23,8 +29,14 @@ class SecondaryEdge(NamedTuple):
     parent: Phrase
 
 
+_FROM_ROW = frozenset(
+    {"label", "function", "parent", "children", "words", "head", "secondary_edges", "confidence"}
+    | {"position", "form", "tag", "lemma", "morph", "normal_form", "start", "end"}
+)
+
+
 class Node:
-    """A word or a phrase."""
+    """A word or a phrase. It shows a row, from which all is written, so its attributes cannot be changed."""
 
     label: str | None  # a phrase's category, or a word's tag
     function: str | None  # the label of the edge to the parent
@@ -33,6 +45,11 @@ class Node:
     words: list[Word]  # in the order of the sentence
     head: Word | None  # None if heads are not marked
     secondary_edges: list[SecondaryEdge]
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in _FROM_ROW and name in vars(self):
+            raise AttributeError(f"a node's {name} cannot be set: change a copy of tree.row, and make a Tree of that")
+        vars(self)[name] = value
 
     @property
     def positions(self) -> list[int]:
@@ -49,25 +66,30 @@ class Node:
 class Word(Node):
     """A word. It is its own head, and has no children."""
 
+    position: int
+    form: str
+    normal_form: str | None
+    tag: str | None
+    lemma: str | None
+    morph: str | None
+    start: int | None  # document[start:end] is the word
+    end: int | None
+
     def __init__(self, row: dict[str, Any], position: int) -> None:
         def value(column: str) -> Any:
             return row[column][position] if row.get(column) else None
 
-        self.position = position
-        self.form: str = value("words")
-        self.tag: str | None = value("tags")
-        self.lemma: str | None = value("lemmas")
-        self.morph: str | None = value("morphs")
-        self.start: int | None = value("starts")  # document[start:end] is the word
-        self.end: int | None = value("ends")
-        self.label, self.function = self.tag, value("functions")
-        self.parent, self.children, self.words, self.head, self.secondary_edges = None, [], [self], self, []
+        own = vars(self)
+        own.update(position=position, form=value("words"), normal_form=value("normal_forms"), lemma=value("lemmas"))
+        own.update(tag=value("tags"), label=value("tags"), morph=value("morphs"), function=value("functions"))
+        own.update(start=value("starts"), end=value("ends"))
+        own.update(parent=None, children=[], words=[self], head=self, secondary_edges=[])
 
     def __str__(self) -> str:
-        return self.form
+        return visible(self.form)
 
     def __repr__(self) -> str:
-        return f"<Word {self.position} {self.form!r} {self.tag}>"
+        return f"<Word {self.position} {self.form!r} {visible(str(self.tag))}>"
 
 
 class Phrase(Node):
@@ -102,10 +124,10 @@ class Phrase(Node):
         parts = [self.words[0].form]
         for before, word in itertools.pairwise(self.words):
             parts += [word.form] if word.position == before.position + 1 else ["…", word.form]
-        return " ".join(parts)
+        return visible(" ".join(parts))
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} {self.label} {str(self)!r}>"
+        return f"<{type(self).__name__} {visible(self.label)} {str(self)!r}>"
 
 
 class Tree(Phrase):
@@ -189,9 +211,9 @@ class Tree(Phrase):
 def _link(row: dict[str, Any], phrases: list[Phrase], words: list[Word]) -> None:
     """Join the nodes. Parents come first, so a word's phrase is the last that has it."""
     for phrase, fields in zip(phrases, row["constituents"], strict=True):
-        phrase.parent = None if fields["parent"] is None else phrases[fields["parent"]]
+        vars(phrase)["parent"] = None if fields["parent"] is None else phrases[fields["parent"]]
         for word in phrase.words:
-            word.parent = phrase
+            vars(word)["parent"] = phrase
     nodes: list[Phrase | Word] = [*phrases, *words]
     for node in sorted(nodes, key=lambda node: node.words[0].position):
         if node.parent is not None:

@@ -223,3 +223,26 @@ def test_an_encoders_folder_reaches_the_model(tmp_path):
     model = Path(__file__).parents[2] / "parser/testdata/version2-pretrained.model"
     with pytest.raises(FileNotFoundError, match=f"{tmp_path.name}.*`encoder` names its folder"):
         crossbranch.Parser(model, encoder=tmp_path)
+
+
+def test_lines_in_memory(parser):
+    assert [tree.text for tree in parser.parse(["Ja. Nee.\nZo", "Dag"], format="lines")] == ["Ja. Nee.", "Zo", "Dag"]
+    with pytest.warns(crossbranch.CrossbranchWarning, match="is for files"):
+        parser.parse("Ja.", format="html")
+
+
+@pytest.mark.filterwarnings("ignore:rows with no words")
+def test_faults_name_the_callers_row(parser):
+    with pytest.raises(crossbranch.InputError, match=r"^row 302:"):
+        parser.parse([[], *[["Ja"]] * 300, None, ["Ja", ""], []])
+
+
+def test_nodes_cannot_be_changed_and_show_no_controls(parser):
+    parses = parser.parse([["a\x1b[2J", "b"]])
+    tree = parses[0]
+    for node, name in [(tree, "label"), (tree.words[0], "form"), (tree.words[0], "parent")]:
+        with pytest.raises(AttributeError, match=name):
+            setattr(node, name, "X")
+    tree.note = "mine"
+    assert "\x1b" not in str(tree) + str(tree.words[0]) + parses._repr_html_()
+    assert tree.words[0].form == "a\x1b[2J"

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
@@ -47,3 +50,45 @@ def test_docs_and_pipelines_are_stored(nlp, tmp_path):
 def test_sentences_must_be_marked(nlp):
     with nlp.select_pipes(disable="sentencizer"), pytest.raises(ValueError, match="sentencizer"):
         nlp(TEXT)
+
+
+def test_trees_follow_their_sentences(nlp):
+    joined = Doc.from_docs([nlp("Ja hoor."), nlp("Den Haag slaapt. Het regent.")])
+    with joined.retokenize() as retokenizer:
+        retokenizer.merge(joined[3:5])
+    part = joined[3:].as_doc(copy_user_data=True)
+    for doc in (joined, part):
+        for token in doc:
+            word = token._.word
+            assert word.start == token.idx
+            assert doc.text[word.start : word.end] == word.form
+
+
+def test_docs_of_earlier_releases_keep_their_trees(nlp):
+    doc = nlp("Het regent.")
+    doc.user_data = {"crossbranch.0": doc[:]._.tree.row}
+    assert doc[1]._.word.form == "regent"
+
+
+def test_a_saved_pipeline_has_its_model(tmp_path):
+    model = shutil.copy(Path(__file__).parents[2] / "configs/dutch/first.model", tmp_path / "own.model")
+    nlp = spacy.blank("nl")
+    nlp.add_pipe("sentencizer")
+    nlp.add_pipe("crossbranch", config={"model": str(model)})
+    nlp.to_disk(tmp_path / "saved")
+    want, data = nlp("Het regent.")[:]._.tree.row, nlp.to_bytes()
+    model.unlink()
+    for again in (nlp, spacy.load(tmp_path / "saved"), spacy.util.load_model_from_config(nlp.config).from_bytes(data)):
+        with again.get_pipe("crossbranch").parser:
+            assert again is nlp or again("Het regent.")[:]._.tree.row == want
+
+
+def test_errors_go_to_the_handler_and_long_sentences_get_no_tree():
+    nlp, failed = spacy.blank("nl"), []
+    component = nlp.add_pipe("crossbranch", config={"options": {"max_length": 2}})
+    nlp.set_error_handler(lambda name, pipe, docs, error: failed.extend(doc.text for doc in docs))
+    marked = Doc(nlp.vocab, ["Het", "regent", "hard", "Ja"], sent_starts=[True, False, False, True])
+    with component.parser:
+        (doc,) = nlp.pipe(["geen zinnen hier", marked])
+    assert failed == ["geen zinnen hier"]
+    assert [str(sentence._.tree) for sentence in doc.sents] == ["None", "Ja"]

@@ -17,7 +17,9 @@ import argparse
 import atexit
 import functools
 import os
+import re
 import shutil
+import subprocess
 import sys
 import tempfile
 import zipfile
@@ -136,12 +138,11 @@ def _with_source(table: pa.Table, source: str) -> pa.Table:
     return table if index < 0 else table.set_column(index, "source", pa.repeat(source, table.num_rows))
 
 
-def main() -> None:
+def _arguments(words: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
+    """Return the job's own arguments, and the flags for the program."""
     options = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
     )
-    options.add_argument("input", help="a Parquet file or folder of documents")
-    options.add_argument("output", help="a new folder for the sentence table")
     options.add_argument("--text-column", default="text")
     options.add_argument("--id-column")
     options.add_argument("--keep-columns", type=lambda names: names.split(","), default=())
@@ -149,8 +150,25 @@ def main() -> None:
     options.add_argument("--binary", default="crossbranch")
     options.add_argument("--installed", action="store_true", help="the executors have the crossbranch wheel")
     options.add_argument("--partitions", type=int, help="spread the documents over this many tasks")
-    given, flags = options.parse_known_args()
+    given, others = options.parse_known_args([word for word in words if word not in ("-h", "--help")])
 
+    # Only the program knows whether the word after a flag is its value.
+    if any(word.startswith("-") for word in others):
+        usage = subprocess.run([_find(given.binary), "parse", "--help"], check=True, capture_output=True, text=True).stdout
+        valued = {flag for names in re.findall(r"^ +(?:(-\w), )?(--[\w-]+) [A-Z]", usage, re.MULTILINE) for flag in names}
+        words = _with_values_attached(words, valued.intersection(others))
+    options.add_argument("input", help="a Parquet file or folder of documents")
+    options.add_argument("output", help="a new folder for the sentence table")
+    return options.parse_known_args(words)
+
+
+def _with_values_attached(words: Sequence[str], flags: set[str]) -> list[str]:
+    rest = iter(words)
+    return [f"{word}={next(rest, '')}" if word in flags else word for word in rest]
+
+
+def main() -> None:
+    given, flags = _arguments(sys.argv[1:])
     spark = SparkSession.builder.appName("crossbranch").getOrCreate()
     documents = spark.read.parquet(given.input)
     if given.partitions:

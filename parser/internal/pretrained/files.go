@@ -7,10 +7,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/crossbranch/crossbranch/parser/internal/pretrained/hub"
 	"github.com/crossbranch/crossbranch/parser/internal/pretrained/subword"
@@ -20,9 +24,10 @@ const (
 	configFile    = "config.json"
 	tokenizerFile = "tokenizer.json"
 	weightsFile   = "model.safetensors"
-)
 
-var fileNames = []string{configFile, tokenizerFile, weightsFile}
+	// settingsFile is among a model's files only if it overrules tokenizerFile.
+	settingsFile = "tokenizer_config.json"
+)
 
 // An Identity says exactly which pretrained model is meant.
 type Identity struct {
@@ -33,7 +38,7 @@ type Identity struct {
 
 // Cached reports whether Open would need no download.
 func (id Identity) Cached() bool {
-	return id.Revision == "" || hub.FromEnvironment().Cached(id.Name, id.Revision, fileNames)
+	return id.Revision == "" || hub.FromEnvironment().Cached(id.Name, id.Revision, slices.Collect(maps.Keys(id.Hashes)))
 }
 
 // Files are a pretrained model on disk. They are safe for concurrent use.
@@ -56,30 +61,56 @@ type Source struct {
 // has only a name, which is a folder's if there is such a folder.
 func Open(ctx context.Context, id Identity, source Source) (*Files, error) {
 	f := &Files{Identity: id, Folder: source.Folder}
-	if f.Folder == "" {
-		if err := f.locate(ctx, source); err != nil {
-			return nil, fmt.Errorf("cannot get the encoder %s: %w; with no network, copy its %s, %s and %s to a folder, and give that as the encoder",
+	f.Hashes = map[string]string{}
+	// The small files come first, and may show that the large one is of no use.
+	small := []hub.File{{Name: configFile}, {Name: tokenizerFile}}
+	if id.Hashes == nil || id.Hashes[settingsFile] != "" {
+		small = append(small, hub.File{Name: settingsFile, Optional: id.Hashes == nil})
+	}
+	if err := f.get(ctx, id, source, small...); err != nil {
+		return nil, err
+	}
+	if err := f.readSmall(id.Hashes == nil); err != nil {
+		return nil, err
+	}
+	if err := f.get(ctx, id, source, hub.File{Name: weightsFile}); err != nil {
+		return nil, err
+	}
+	var err error
+	f.weights, err = openWeights(filepath.Join(f.Folder, weightsFile))
+	return f, err
+}
+
+// get sees to it that f.Folder has some files, as id has them.
+func (f *Files) get(ctx context.Context, id Identity, source Source, files ...hub.File) error {
+	for i := range files {
+		files[i].SHA256 = id.Hashes[files[i].Name]
+	}
+	if source.Folder == "" {
+		if err := f.locate(ctx, id, source, files); err != nil {
+			return fmt.Errorf("cannot get the encoder %s: %w; with no network, copy its %s, %s and %s to a folder, and give that as the encoder",
 				id.Name, err, configFile, tokenizerFile, weightsFile)
 		}
 	}
-	f.Hashes = map[string]string{}
-	for _, name := range fileNames {
-		path := filepath.Join(f.Folder, name)
+	for _, file := range files {
+		path := filepath.Join(f.Folder, file.Name)
 		hash, err := hashFile(path)
-		if err != nil {
-			return nil, fmt.Errorf("%w; an encoder's folder needs %s, %s and %s", err, configFile, tokenizerFile, weightsFile)
+		switch {
+		case file.Optional && errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return fmt.Errorf("%w; an encoder's folder needs %s, %s and %s", err, configFile, tokenizerFile, weightsFile)
+		case id.Hashes != nil && hash != file.SHA256:
+			return wrongFile(path, id, source)
+		default:
+			f.Hashes[file.Name] = hash
 		}
-		if id.Hashes != nil && hash != id.Hashes[name] {
-			return nil, wrongFile(path, id, source)
-		}
-		f.Hashes[name] = hash
 	}
-	return f, f.read()
+	return nil
 }
 
-func (f *Files) locate(ctx context.Context, source Source) (err error) {
+func (f *Files) locate(ctx context.Context, id Identity, source Source, files []hub.File) (err error) {
 	info, statErr := os.Stat(f.Name)
-	trainedFromFolder := f.Revision == "" && f.Hashes != nil
+	trainedFromFolder := id.Revision == "" && id.Hashes != nil
 	if f.Revision == "" && statErr == nil && info.IsDir() {
 		f.Folder = f.Name
 		return nil
@@ -91,7 +122,7 @@ func (f *Files) locate(ctx context.Context, source Source) (err error) {
 	if !hub.QuietProgress() {
 		client.Progress = source.Progress
 	}
-	f.Folder, f.Revision, err = client.Snapshot(ctx, f.Name, f.Revision, fileNames)
+	f.Folder, f.Revision, err = client.Snapshot(ctx, f.Name, f.Revision, files...)
 	return err
 }
 
@@ -120,14 +151,28 @@ func hashFile(path string) (string, error) {
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
-func (f *Files) read() (err error) {
+// readSmall refuses, for a new model, a tokeniser that would cut otherwise than in
+// Hugging Face's libraries. A trained model goes on cutting as it has learnt to.
+func (f *Files) readSmall(isNew bool) (err error) {
 	if f.config, err = parseFile(filepath.Join(f.Folder, configFile), parseConfig); err != nil {
 		return err
 	}
-	if f.tokenizer, err = parseFile(filepath.Join(f.Folder, tokenizerFile), subword.Parse); err != nil {
-		return err
+	var settings subword.Settings
+	if f.Hashes[settingsFile] != "" {
+		if settings, err = parseFile(filepath.Join(f.Folder, settingsFile), subword.ParseSettings); err != nil {
+			return err
+		}
 	}
-	f.weights, err = openWeights(filepath.Join(f.Folder, weightsFile))
+	f.tokenizer, err = parseFile(filepath.Join(f.Folder, tokenizerFile), func(data []byte) (*subword.Tokenizer, error) {
+		t, err := subword.Parse(data, settings)
+		if err == nil && isNew {
+			err = t.Unheeded
+		}
+		return t, err
+	})
+	if err == nil && !f.tokenizer.Overruled {
+		delete(f.Hashes, settingsFile)
+	}
 	return err
 }
 

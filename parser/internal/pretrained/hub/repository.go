@@ -2,9 +2,12 @@ package hub
 
 import (
 	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -46,40 +49,87 @@ func (r repository) mainCommit(ctx context.Context, file string) (string, error)
 	return remote.commit, atomicfile.WriteFile(ref, []byte(remote.commit))
 }
 
+var errOtherFile = errors.New("the server has another file than the one that the model was trained with; if HF_ENDPOINT names a mirror, try without it")
+
 // fetch puts a file in its snapshot. Of several processes that start together,
-// one downloads it and the others wait.
-func (r repository) fetch(ctx context.Context, commit, file string) error {
-	link := r.path("snapshots", commit, file)
+// one downloads it and the others wait, if the lock reaches them.
+func (r repository) fetch(ctx context.Context, commit string, file File) error {
+	link := r.path("snapshots", commit, file.Name)
 	if exists(link) {
 		return nil
 	}
-	remote, err := r.describe(ctx, commit, file)
+	remote, err := r.describe(ctx, commit, file.Name)
 	if err != nil {
 		return err
 	}
-	blob, lock := r.path("blobs", remote.etag), flock.New(filepath.Join(r.Cache, ".locks", r.folder(), remote.etag+".lock"))
-	for _, path := range []string{link, blob, lock.Path()} {
+	if file.SHA256 != "" && len(remote.etag) == hex.EncodedLen(sha256.Size) && remote.etag != file.SHA256 {
+		return errOtherFile
+	}
+	blob, lockFile := r.path("blobs", remote.etag), filepath.Join(r.Cache, ".locks", r.folder(), remote.etag+".lock")
+	for _, path := range []string{link, blob, lockFile} {
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err
 		}
 	}
-	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil {
-		return err
-	}
+	lock := flock.New(lockFile, flock.SetPermissions(lockMode))
 	defer lock.Close()
+	if _, err := lock.TryLockContext(ctx, 200*time.Millisecond); err != nil && ctx.Err() != nil {
+		return err // any other says that there are no locks here, which only save work
+	}
+	_ = os.Chmod(lockFile, lockMode) // whatever the umask, unless it is another user's
 	if exists(link) {
 		return nil
 	}
-	if !exists(blob) {
-		if err := r.download(ctx, remote, blob); err != nil {
-			return err
+	return r.store(ctx, remote, file.SHA256, link)
+}
+
+// lockMode lets the users who share a cache share its locks.
+const lockMode = 0o664
+
+// store makes link lead to a file's blob or, where there are no links, be the file.
+func (r repository) store(ctx context.Context, remote remoteFile, wanted, link string) error {
+	blob, draft := r.path("blobs", remote.etag), link+"-"+rand.Text()
+	// Windows allows links only to some users.
+	if r.NoLinks || os.Symlink(filepath.Join("..", "..", "blobs", remote.etag), draft) != nil {
+		if exists(blob) {
+			return copyFile(blob, draft, link)
 		}
+		return r.ensure(ctx, remote, wanted, link)
 	}
-	if err := os.Remove(link); err != nil && !errors.Is(err, fs.ErrNotExist) { // it may point to nothing
+	if err := errors.Join(os.Remove(draft), r.ensure(ctx, remote, wanted, blob)); err != nil {
 		return err
 	}
-	if os.Symlink(filepath.Join("..", "..", "blobs", remote.etag), link) != nil {
-		return os.Rename(blob, link) // Windows allows links only to some users
+	if err := os.Symlink(filepath.Join("..", "..", "blobs", remote.etag), draft); err != nil {
+		return err
+	}
+	return os.Rename(draft, link) // over one that leads nowhere, or that another machine has just made
+}
+
+// ensure downloads a file to path, unless another process has put it there.
+func (r repository) ensure(ctx context.Context, remote remoteFile, wanted, path string) error {
+	if exists(path) {
+		return nil
+	}
+	if err := r.download(ctx, remote, wanted, path); err != nil && !exists(path) {
+		return err
 	}
 	return nil
+}
+
+func copyFile(from, draft, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.Create(draft)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft)
+	_, err = io.Copy(target, source)
+	if err = errors.Join(err, target.Sync(), target.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, to)
 }

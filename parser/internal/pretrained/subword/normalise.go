@@ -76,13 +76,17 @@ func (n *normalizer) bert() func(string) string {
 	if n.Chinese {
 		steps = append(steps, spaceIdeographs)
 	}
-	if n.StripAccents == nil && n.Lowercase || n.StripAccents != nil && *n.StripAccents {
+	if n.stripsAccents() {
 		steps = append(steps, norm.NFD.String, stripAccents)
 	}
 	if n.Lowercase {
 		steps = append(steps, strings.ToLower)
 	}
 	return chain(steps)
+}
+
+func (n *normalizer) stripsAccents() bool {
+	return n.StripAccents == nil && n.Lowercase || n.StripAccents != nil && *n.StripAccents
 }
 
 func removeControls(text string) string {

@@ -12,6 +12,9 @@ const wordStart = "▁"
 type preTokenizer struct {
 	Type  string         `json:"type"`
 	Parts []preTokenizer `json:"pretokenizers"`
+
+	Prepend   string `json:"prepend_scheme"`
+	AddsSpace *bool  `json:"add_prefix_space"` // in older files
 }
 
 func (p *preTokenizer) compile() (func(string) []string, error) {

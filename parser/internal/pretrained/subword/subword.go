@@ -18,6 +18,10 @@ type Tokenizer struct {
 	Space int32
 	// Size is one more than the highest id.
 	Size int
+	// Overruled says that the Settings have made a difference.
+	Overruled bool
+	// Unheeded, if not nil, says why the ids may not be those of Hugging Face's libraries.
+	Unheeded error
 
 	normalise func(string) string
 	split     func(string) []string
@@ -39,10 +43,7 @@ func (t *Tokenizer) Append(ids []int32, text string) []int32 {
 
 // file is the parts of tokenizer.json that decide a single sequence's ids.
 type file struct {
-	AddedTokens []struct {
-		Content string `json:"content"`
-		Special bool   `json:"special"`
-	} `json:"added_tokens"`
+	AddedTokens   []addedToken  `json:"added_tokens"`
 	Normalizer    *normalizer   `json:"normalizer"`
 	PreTokenizer  preTokenizer  `json:"pre_tokenizer"`
 	PostProcessor postProcessor `json:"post_processor"`
@@ -62,12 +63,12 @@ type modelFile struct {
 }
 
 // Parse reads the contents of a tokenizer.json.
-func Parse(data []byte) (*Tokenizer, error) {
+func Parse(data []byte, settings Settings) (*Tokenizer, error) {
 	var f file
 	if err := json.Unmarshal(data, &f); err != nil {
 		return nil, err
 	}
-	t := &Tokenizer{Space: -1}
+	t := &Tokenizer{Space: -1, Overruled: settings.overrule(f.Normalizer), Unheeded: f.unheeded(settings)}
 	var err error
 	if t.normalise, err = f.Normalizer.compile(); err != nil {
 		return nil, err
