@@ -138,7 +138,7 @@ def make(nlp: Language, name: str, model: str | None, options: dict[str, Any]) -
     return Component(keywords, name)
 
 
-def _key(sentence: Span) -> tuple[str, str, int, int]:
+def _key(sentence: Span) -> Any:
     """Where a Doc's user_data has the sentence's row. spaCy moves keys of this shape along with their spans."""
     return "._.", "tree", sentence.start_char, sentence.end_char
 
