@@ -32,13 +32,7 @@ func Open(path string, options ReadOptions) (*Input, error) {
 		}
 		return nil, &Error{Source: path, Err: err}
 	}
-	in, err := openFile(file, options)
-	if err != nil {
-		_ = file.Close()
-		return nil, err
-	}
-	in.file = file
-	return in, nil
+	return FromFile(file, options)
 }
 
 func openFile(file *os.File, options ReadOptions) (*Input, error) {

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
@@ -14,7 +14,7 @@ import (
 // Read returns a source of the input's sentences, in order and transformed,
 // which is to be run once. A missing file or a wrong option is reported now.
 func (j *Job) Read(in Input) (pipeline.Source[*tree.Sentence], error) {
-	reader, err := read.Open(j.sharedEnv(), in.internal())
+	reader, err := corpus.Read(context.Background(), j.sharedEnv(), in, corpus.Use{})
 	if err != nil {
 		return nil, err
 	}
@@ -24,9 +24,9 @@ func (j *Job) Read(in Input) (pipeline.Source[*tree.Sentence], error) {
 // Stage returns a stage that does the steps on the job's workers, and passes the
 // sentences on in the order that they came.
 func (j *Job) Stage(steps ...SentenceStep) pipeline.Stage[*tree.Sentence, *tree.Sentence] {
-	all := chain(steps)
+	all := step.Chain(steps...)
 	mark := step.Mark[*tree.Sentence](func() step.Settings { return all.Settings })
-	return pipeline.Chain(all.Stage(j.newEnv().Workers), mark)
+	return pipeline.Chain(step.Stage(all, j.newEnv().Workers), mark)
 }
 
 // Write stores the sentences of source in a file or on standard output, where
@@ -37,9 +37,10 @@ func (j *Job) Write(ctx context.Context, source pipeline.Source[*tree.Sentence],
 	return run.WriteSentences(ctx, j.sharedEnv(), source, run.Output(out), trail.Settings)
 }
 
-// sharedEnv is for Read and Write, which have only the Job in common.
+// sharedEnv is for calls that have only the Job in common, so that none writes over
+// what another reads.
 func (j *Job) sharedEnv() *env.Env {
 	e := j.newEnv()
-	e.Inputs = &j.read
+	e.Protected = &j.read
 	return e
 }

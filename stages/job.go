@@ -35,9 +35,10 @@ type Job struct {
 	// {"nl": dutch.Model}, which is also what nil stands for.
 	Models map[string][]byte
 
-	read     env.Inputs // by Read, so that Write does not replace them
+	read     env.Protected // by Read, so that Write does not replace them
 	lastLine env.LastLine
-	loaded   *models.Cache // nil but under Serve
+	cache    models.Cache
+	shared   *models.Cache // under Serve, in place of cache
 }
 
 // ErrUsage is what errors.Is finds in the error for a wrong option, or for
@@ -46,7 +47,7 @@ var ErrUsage = usage.Err
 
 // newEnv returns the surroundings of one run.
 func (j *Job) newEnv() *env.Env {
-	e := &env.Env{Log: j.Log, Stdout: j.Stdout, Terminal: j.Terminal, Workers: j.Workers, Inputs: new(env.Inputs), LastLine: &j.lastLine}
+	e := &env.Env{Log: j.Log, Stdout: j.Stdout, Terminal: j.Terminal, Workers: j.Workers, Protected: new(env.Protected), LastLine: &j.lastLine}
 	if e.Stdout == nil {
 		e.Stdout = os.Stdout
 	}

@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"cmp"
+
 	"github.com/crossbranch/crossbranch/configs/dutch"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/stages/internal/models"
@@ -23,3 +25,7 @@ func (j *Job) ModelNames() []string { return j.models().Names() }
 
 // ListModels prints the language, scheme and scores of each of [Job.Models].
 func (j *Job) ListModels(asJSON bool) error { return j.models().List(j.newEnv().Stdout, asJSON) }
+
+func (j *Job) shelf() models.Shelf { return models.Shelf{Set: j.models(), Cache: j.loaded()} }
+
+func (j *Job) loaded() *models.Cache { return cmp.Or(j.shared, &j.cache) }

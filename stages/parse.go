@@ -11,44 +11,31 @@ import (
 )
 
 // ParseOptions say which parser runs, and how.
-type ParseOptions struct {
-	// Model is a file, or else a name in [Job.Models]. If it is empty, it is the
-	// fast model for the input's Language, else for the language that the first
-	// input starts in, else Dutch.
-	Model string
-	// Encoder is a folder with the model's pretrained encoder, which is then not downloaded.
-	Encoder string
-
-	parser.Options
-}
-
-func (j *Job) parseOptions(options ParseOptions) parse.Options {
-	return parse.Options{Models: j.models(), Loaded: j.loaded, Model: options.Model, Encoder: options.Encoder, Options: options.Options}
-}
+type ParseOptions = parse.Options
 
 // Parse parses the input, whose language is the model's unless it names one.
 // If out names no format, trees are drawn on a terminal, and are discbracket
 // elsewhere.
 func (j *Job) Parse(ctx context.Context, in Input, out Output, options ParseOptions) error {
-	return parse.Run(ctx, j.newEnv(), in.internal(), run.Output(out), j.parseOptions(options))
+	return parse.Run(ctx, j.newEnv(), in, run.Output(out), options, j.shelf())
 }
 
 // Estimate prints how long Parse would take and how much it would write, going
 // by a sample from the start of the input. It leaves the output alone.
 func (j *Job) Estimate(ctx context.Context, in Input, out Output, options ParseOptions) error {
-	return parse.Estimate(ctx, j.newEnv(), in.internal(), run.Output(out), j.parseOptions(options))
+	return parse.Estimate(ctx, j.newEnv(), in, run.Output(out), options, j.shelf())
 }
 
 // ParseStep returns the step that gives each sentence a tree, in place of any
 // that it has. It is the step of [Job.Parse].
 func (j *Job) ParseStep(model *parser.Model, options parser.Options) SentenceStep {
-	return SentenceStep(parse.Step(j.Log, model, options))
+	return parse.Step(j.Log, model, options)
 }
 
 // TagStep returns the step that fills in the tags, morphologies and lemmas that words
 // lack, or with Retag all of them. It leaves trees as they are.
 func (j *Job) TagStep(model *parser.Model, options parser.Options) SentenceStep {
-	return SentenceStep(parse.TagStep(j.Log, model, options))
+	return parse.TagStep(j.Log, model, options)
 }
 
 // Parser returns a stage that parses sentences on the job's workers, and passes

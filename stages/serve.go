@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 
-	"github.com/crossbranch/crossbranch/stages/internal/models"
 	"github.com/crossbranch/crossbranch/stages/internal/serve"
 )
 
@@ -13,9 +12,8 @@ import (
 // whose results, log and progress go into the answer. Those jobs share their
 // models, so each loads once. A request may change the working directory.
 func (j *Job) Serve(ctx context.Context, requests io.Reader, handle func(ctx context.Context, job *Job, args []string, stdin io.Reader) error) error {
-	loaded := new(models.Cache)
 	return serve.Run(ctx, requests, j.newEnv().Stdout, func(ctx context.Context, call serve.Call) error {
-		job := &Job{Log: call.Log, Stdout: call.Stdout, Terminal: call.Terminal, Workers: j.Workers, Models: j.Models, loaded: loaded}
+		job := &Job{Log: call.Log, Stdout: call.Stdout, Terminal: call.Terminal, Workers: j.Workers, Models: j.Models, shared: j.loaded()}
 		return handle(ctx, job, call.Args, call.Stdin)
 	})
 }

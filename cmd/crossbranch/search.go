@@ -51,15 +51,17 @@ format of trees each matching sentence, and -o DIR/ a data set that resumes.`,
 	}
 	flags := command.Flags()
 	flags.BoolVar(&options.Count, "count", false, "count the matches, in place of writing them")
-	flags.StringSliceVar(&options.By, "by", nil, "count by these `NAMES`: columns, order, or features of nodes such as v.lemma")
+	flags.StringSliceVar(&options.By, "by", nil, "count by these `NAMES`: columns, order, features such as v.lemma, or distance(a,b)")
 	flags.Var(atLeast(1, &options.Sample), "sample", "write only `N` matches, drawn at random")
 	flags.Uint64Var(&options.Seed, "seed", 1, "draw them with the seed `N`")
+	flags.Var(atLeast(0, &options.Context), "context", "add the `N` sentences before and after each match, within its document")
 	flags.BoolVar(&options.Draw, "draw", false, "draw a tree for each match, as text or in the medium that -o or --to names: svg, pdf, png, tikz")
 	flags.BoolVar(&options.Sentences, "sentences", false, "write each matching sentence once, even to a table")
 	addChoice(command, flags, &options.Color, "color", "when text has colours", "auto", "always", "never")
 	flags.BoolVar(&list, "list", false, "list the named queries, and stop")
 	addQueryFlags(command, &options.Query)
 	addOutputFlags(command, &out)
+	flags.Lookup("columns").Usage = "the `NAMES` of the columns that a table gets: its own, all of those, or what --by takes"
 	flags.Lookup("to").Value = choice{&out.To, append(all.Formats.Names(), "svg", "pdf", "png", "tikz")}
 	addDataSetFlags(command, &in, &out)
 	addInputFlags(command, &in)

@@ -9,21 +9,25 @@ import (
 	"github.com/crossbranch/crossbranch/formats/discbracket"
 	"github.com/crossbranch/crossbranch/formats/tagged"
 	"github.com/crossbranch/crossbranch/formats/tokens"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
 // Run writes the input's sentences, transformed as they are read.
-func Run(ctx context.Context, e *env.Env, in read.Input, out run.Output) error {
+func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output) error {
 	format, err := out.Format(suited)
 	if err != nil {
 		return err
 	}
-	in.IgnoreHeads = !format.Holds.Heads && out.Gaps != "raise"
-	return run.Run[*tree.Sentence]{Command: "convert", Input: in, Step: step.Chain(), Output: out, Encoder: run.Sentences(format)}.Do(ctx, e)
+	c, err := run.Open(ctx, e, in, out)
+	if err != nil {
+		return err
+	}
+	use := corpus.Use{IgnoreHeads: !format.Holds.Heads && out.Gaps != "raise"}
+	return run.Run[*tree.Sentence]{Command: "convert", Corpus: c, Use: use, Step: step.Chain(), Output: out, Layout: run.Sentences(format)}.Do(ctx, e)
 }
 
 // suited is discbracket, tagged or tokens: the first that suits the first sentence.

@@ -34,9 +34,23 @@ func checksum(path string) (uint32, error) {
 		return 0, err
 	}
 	defer file.Close()
+	return checksumOf(file)
+}
+
+func checksumOf(content io.Reader) (uint32, error) {
 	hash := crc32.New(castagnoli)
-	_, err = io.Copy(hash, file)
+	_, err := io.Copy(hash, content)
 	return hash.Sum32(), err
+}
+
+// EarlyChecksum returns an Input's CRC from a file that is open for another
+// reason, unless it is too large to get one.
+func EarlyChecksum(content io.ReaderAt, size int64) (crc uint32, ok bool) {
+	if size > checksumBudget {
+		return 0, false
+	}
+	crc, err := checksumOf(io.NewSectionReader(content, 0, size))
+	return crc, err == nil
 }
 
 func withChecksums(inputs []Input) []Input {
@@ -47,6 +61,9 @@ func withChecksums(inputs []Input) []Input {
 			continue
 		}
 		budget -= input.Size
+		if input.CRC != nil {
+			continue
+		}
 		// A file that cannot be read is reported when its turn comes.
 		if crc, err := checksum(input.Path); err == nil {
 			inputs[i].CRC = &crc
@@ -62,7 +79,7 @@ func changes(stored, now Run) []string {
 		found = append(found, fmt.Sprintf("the number of shards was %d and is now %d", stored.Shards, now.Shards))
 	}
 	stored.Settings = upgraded(stored.Settings)
-	if stored.Reading != now.Reading {
+	if stored.reading() != now.Reading {
 		found = append(found, "it was begun by a version that reads its input by other rules")
 	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(stored.Settings)), maps.Keys(now.Settings))

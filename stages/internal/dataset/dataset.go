@@ -22,6 +22,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
+	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
 // FormatVersion is the version of the books, and of how input is shared out
@@ -48,17 +49,7 @@ type Run struct {
 
 	// Reading is the version of the rules by which the input is listed,
 	// recognised and cut into sentences. The first release wrote none.
-	Reading int `json:"reading,omitempty"`
-}
-
-// ReadingVersion is today's value of Run.Reading.
-const ReadingVersion = 2
-
-// IsOfVersion1 reports whether dir is a data set that is read by the rules of
-// the first release.
-func IsOfVersion1(dir string) bool {
-	run, err := readRun(dir)
-	return err == nil && run.Reading == 0
+	Reading reading.Version `json:"reading,omitempty"`
 }
 
 // A Record says how far one shard has come.
@@ -126,6 +117,12 @@ type Set struct {
 func Is(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, runName))
 	return err == nil
+}
+
+// AreSiblings reports whether two files are parts of one data set, and so were made alike.
+func AreSiblings(a, b string) bool {
+	dir := filepath.Dir(a)
+	return dir == filepath.Dir(b) && anyPart.MatchString(filepath.Base(a)) && anyPart.MatchString(filepath.Base(b)) && Is(dir)
 }
 
 // Open reads the books of a data set, which may still be growing.

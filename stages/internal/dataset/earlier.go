@@ -1,6 +1,10 @@
 package dataset
 
-import "maps"
+import (
+	"maps"
+
+	"github.com/crossbranch/crossbranch/internal/reading"
+)
 
 // upgraded returns stored settings as this program would have recorded them. The
 // first release named the kernels of an int8 parse, all of which have arithmetic 1.
@@ -20,4 +24,18 @@ const (
 
 func needsFirstModel(stored, now Run) bool {
 	return stored.Settings["model_hash"] == firstModelHash && now.Settings["model_hash"] != firstModelHash
+}
+
+// reading is 1 where the first release, which knew no other, has recorded none.
+func (r Run) reading() reading.Version { return max(r.Reading, 1) }
+
+// ReadingOf returns the version by which the input of the data set in dir is read.
+// That is today's for a new one, and for one that a later release began, which then
+// does not resume.
+func ReadingOf(dir string) reading.Version {
+	run, err := readRun(dir)
+	if err != nil {
+		return reading.Today
+	}
+	return min(run.reading(), reading.Today)
 }

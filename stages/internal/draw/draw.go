@@ -19,28 +19,32 @@ import (
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/oracle"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-// Options are stages.Drawing, which has the documentation.
+// Options say which trees Job.Draw draws, and how.
 type Options struct {
-	IDs           []string
-	Source        string
-	Sentences     []int64
-	Discontinuous bool
-	Limit         int
+	IDs           []string // if any, only the first sentence with each of these ids
+	Source        string   // if not empty, only the sentences of the input with this path or file name
+	Sentences     []int64  // if any, only those at these places in their input, from 0
+	Discontinuous bool     // only trees with a gap that is not just punctuation
+	Limit         int      // if above 0, at most this many
 
-	Gold   string
+	// Gold is a treebank with the input's sentences in the same order, to draw
+	// them against. IDs and Discontinuous then look at the gold side.
+	Gold string
+
+	// Oracle names an oracle whose derivation follows each tree.
 	Oracle string
 
 	HideFunctions  bool
 	HideCaption    bool
 	HideConfidence bool
-	Width          int
-	Color          string
+	Width          int    // of text; 0 is the terminal's, and unlimited elsewhere
+	Color          string // "always", "never", or else only on a terminal
 }
 
 // A subject is what one picture shows. gold is nil unless it is a comparison.
@@ -50,7 +54,7 @@ func (s subject) reference() *tree.Sentence { return cmp.Or(s.gold, s.sentence) 
 
 // Run draws the input's trees as "text", "svg", "pdf", "png" or "tikz". A folder
 // gets a file for each.
-func Run(ctx context.Context, e *env.Env, in read.Input, drawing Options, out run.Output) error {
+func Run(ctx context.Context, e *env.Env, in corpus.Input, drawing Options, out run.Output) error {
 	medium, err := mediumOf(out)
 	if err != nil {
 		return err
@@ -59,8 +63,7 @@ func Run(ctx context.Context, e *env.Env, in read.Input, drawing Options, out ru
 	if err != nil {
 		return err
 	}
-	in.IgnoreHeads = drawing.Oracle == ""
-	subjects, err := subjects(e, in, drawing.Gold)
+	subjects, err := subjects(ctx, e, in, corpus.Use{IgnoreHeads: drawing.Oracle == ""}, drawing.Gold)
 	if err != nil {
 		return err
 	}
@@ -127,9 +130,9 @@ func mediumOf(out run.Output) (medium, error) {
 	return media[i], nil
 }
 
-// Encoder draws sentences as text, fitted to the terminal.
-func Encoder() run.Encoder[*tree.Sentence] {
-	return run.Encoder[*tree.Sentence]{NewWriter: func(w io.Writer, _ formats.WriteOptions) (run.Writer[*tree.Sentence], error) {
+// Layout draws sentences as text, fitted to the terminal.
+func Layout() run.Layout[*tree.Sentence] {
+	return run.Layout[*tree.Sentence]{NewWriter: func(w io.Writer, _ formats.WriteOptions) (run.Writer[*tree.Sentence], error) {
 		return draw.NewTextWriter(w, Options{}.options(w)), nil
 	}}
 }
@@ -164,15 +167,15 @@ func (d Options) picture() (func(*draw.Writer, subject) error, error) {
 	return func(w *draw.Writer, s subject) error {
 		moves, err := o.Derive(s.sentence)
 		if err != nil {
-			return underivable{read.Fault(s.sentence, err)}
+			return underivable{corpus.Fault(s.sentence, err)}
 		}
 		return w.WriteDerivation(s.sentence, o.String()+" oracle", moves)
 	}, nil
 }
 
 // subjects reads the input, beside its gold treebank if there is one.
-func subjects(e *env.Env, in read.Input, goldPath string) (pipeline.Source[subject], error) {
-	trees, err := read.Open(e, in)
+func subjects(ctx context.Context, e *env.Env, in corpus.Input, use corpus.Use, goldPath string) (pipeline.Source[subject], error) {
+	trees, err := corpus.Read(ctx, e, in, use)
 	if err != nil {
 		return nil, err
 	}
@@ -181,11 +184,11 @@ func subjects(e *env.Env, in read.Input, goldPath string) (pipeline.Source[subje
 		return pipeline.Through(trees.Sentences(), pipeline.Map(alone)), nil
 	}
 	in.Paths, in.From = []string{goldPath}, ""
-	gold, err := read.Open(e, in)
+	gold, err := corpus.Read(ctx, e, in, use)
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.Through(read.Together(trees.Sentences(), gold.Sentences()), pipeline.Map(comparison)), nil
+	return pipeline.Through(corpus.Together(trees.Sentences(), gold.Sentences()), pipeline.Map(comparison)), nil
 }
 
 func comparison(pair []*tree.Sentence) (subject, error) {

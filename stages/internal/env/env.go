@@ -23,8 +23,8 @@ type Env struct {
 	Terminal io.Writer // where a progress bar goes; if nil, progress is logged
 	Workers  int
 
-	Inputs   *Inputs
-	LastLine *LastLine
+	Protected *Protected
+	LastLine  *LastLine
 }
 
 // A LastLine is the terminal's, which has room for one thing at a time.
@@ -42,25 +42,30 @@ func IsTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// Inputs are the files and folders that are read. The zero value has none, and
+// Protected are the files and folders that are read. The zero value has none, and
 // is safe for concurrent use.
-type Inputs struct {
+type Protected struct {
 	mutex sync.Mutex
-	paths []string
+	paths map[string]bool
 }
 
-// Protect adds paths. Empty ones do no harm.
-func (in *Inputs) Protect(paths ...string) {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	in.paths = append(in.paths, paths...)
+// Add adds paths. Empty ones do no harm.
+func (p *Protected) Add(paths ...string) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.paths == nil {
+		p.paths = map[string]bool{}
+	}
+	for _, path := range paths {
+		p.paths[path] = true
+	}
 }
 
 // Has reports whether file is one of the inputs, by whatever name.
-func (in *Inputs) Has(file os.FileInfo) bool {
-	in.mutex.Lock()
-	defer in.mutex.Unlock()
-	for _, path := range in.paths {
+func (p *Protected) Has(file os.FileInfo) bool {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for path := range p.paths {
 		input, err := os.Stat(path)
 		if path == formats.Stdin {
 			input, err = os.Stdin.Stat()
@@ -74,14 +79,14 @@ func (in *Inputs) Has(file os.FileInfo) bool {
 
 // CheckFolder refuses a folder for results that is an input, or would become
 // part of one.
-func (in *Inputs) CheckFolder(folder string) error {
+func (p *Protected) CheckFolder(folder string) error {
 	path := filepath.Clean(folder)
 	info, err := os.Stat(path)
 	for err != nil && path != filepath.Dir(path) {
 		path = filepath.Dir(path)
 		info, err = os.Stat(path)
 	}
-	if err == nil && in.Has(info) {
+	if err == nil && p.Has(info) {
 		return usage.Errorf("%s is, or is inside, a folder that is read: put the output elsewhere", folder)
 	}
 	return nil

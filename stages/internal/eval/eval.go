@@ -9,68 +9,73 @@ import (
 
 	"github.com/crossbranch/crossbranch/metrics"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/queries"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-// Options are those of stages.EvalOptions, which has the documentation.
+// Options say what Job.Evaluate finds beyond the totals, and how Job.Eval
+// prints it.
 type Options struct {
-	Params   string
-	Cutoff   int
+	Params   string // a parameter file, proper or spmrl; proper if empty
+	Cutoff   int    // if not 0, in place of the parameters' own
 	DiscOnly bool
-	Labels   []string
+	Labels   []string // if any, only brackets with these labels count
 
-	IgnoreIDs bool
+	IgnoreIDs bool // pair sentences by their place and words alone
 
 	Breakdowns []metrics.Dimension
-	Top        int
+	Top        int // how many labels, functions and tags to print; 0 for all
 
-	Bootstrap bool
-	Against   string
+	Bootstrap bool   // give confidence intervals
+	Against   string // other parses of the same sentences, to test the difference
 	metrics.Resampling
 
-	Scores run.Output
-
+	// Queries have their matches in the parses scored against those in gold. Two
+	// matches are the same if their nodes have the same head words.
 	Queries []queries.Choice
+
+	// Scores, unless it names no path and no format, gets a row for each
+	// sentence. On standard output, those take the place of the summary.
+	Scores run.Target
+	JSON   bool
 }
 
-// A Result is what the sentences add up to.
+// A Result is what Job.Evaluate finds.
 type Result struct {
 	Totals    *metrics.Evaluation
-	Breakdown *metrics.Breakdown // nil unless asked for
+	Breakdown *metrics.Breakdown // nil unless Breakdowns were asked for
 
-	// These have the keys "all" and "disc", if they were asked for.
+	// Intervals of F1 come with Bootstrap, and its Differences with Against. Each
+	// has the keys "all" and "disc", for all brackets and the discontinuous ones.
 	Intervals   map[string]metrics.Interval
 	Differences map[string]metrics.Difference
 
-	Queries []metrics.Counts
+	Queries []metrics.Counts // of the matches of each query
 }
 
 // Run scores parses against the gold trees of the same sentences, in the same order.
-func Run(ctx context.Context, e *env.Env, gold, parses read.Input, options Options) (Result, error) {
+func Run(ctx context.Context, e *env.Env, gold, parses corpus.Input, options Options) (Result, error) {
 	params, err := loadParams(e, options)
 	if err != nil {
 		return Result{}, err
 	}
-	var scorers []*queryScorer
-	if scorers, gold, err = newQueryScorers(ctx, e, gold, options.Queries); err != nil {
-		return Result{}, err
-	}
-	sides := []read.Input{gold, parses}
+	sides := []corpus.Input{gold, parses}
 	if options.Against != "" {
 		other := parses
 		other.Paths = []string{options.Against}
 		sides = append(sides, other)
 	}
-	p, err := newPairing(e, sides, params, options.IgnoreIDs)
+	p, err := newPairing(ctx, e, sides, params, options.IgnoreIDs)
 	if err != nil {
 		return Result{}, err
 	}
 	sums := newEvaluator(e, params, options, len(sides)-1)
-	sums.queries = scorers
+	if sums.queries, err = newQueryScorers(e, p.readers[0].Corpus(), options); err != nil {
+		return Result{}, err
+	}
 	if options.Scores.Path != "" || options.Scores.To != "" {
 		err = sums.writeRows(ctx, p)
 	} else {
@@ -97,7 +102,7 @@ func loadParams(e *env.Env, options Options) (params *metrics.Params, err error)
 	}
 	params.DiscOnly = params.DiscOnly || options.DiscOnly
 	params.Labels = options.Labels
-	e.Inputs.Protect(options.Params)
+	e.Protected.Add(options.Params)
 	return params, nil
 }
 
@@ -173,7 +178,7 @@ func (e *evaluator) include(batch []scored) error {
 }
 
 func (e *evaluator) writeRows(ctx context.Context, p *pairing) error {
-	encoder, err := run.Rows[scoreRow](e.options.Scores, "scores")
+	layout, err := run.Rows[scoreRow](run.Output(e.options.Scores), "scores")
 	if err != nil {
 		return err
 	}
@@ -184,7 +189,7 @@ func (e *evaluator) writeRows(ctx context.Context, p *pairing) error {
 		}
 		return rows, e.include(batch)
 	}))
-	return run.File[scoreRow]{Output: e.options.Scores, Encoder: encoder, Settings: p.settings}.Write(ctx, e.env, rows)
+	return run.File[scoreRow]{Output: run.Output(e.options.Scores), Layout: layout, Settings: p.settings}.Write(ctx, e.env, rows)
 }
 
 func (e *evaluator) result() (result Result, err error) {
@@ -221,7 +226,7 @@ func (e *evaluator) warn(gold, parses string) {
 	if brackets := e.evaluation.All.Brackets; len(e.options.Labels) > 0 && brackets.Gold+brackets.Candidate == 0 {
 		e.env.Log.Warn().Msgf("no bracket has the label %s", strings.Join(e.options.Labels, " or "))
 	}
-	if len(e.queries) > 0 && slices.ContainsFunc(e.goldSample, hasFunctions) && !slices.ContainsFunc(e.parseSample, hasFunctions) {
+	if len(e.queries) > 0 && slices.ContainsFunc(e.goldSample, corpus.HasFunctions) && !slices.ContainsFunc(e.parseSample, corpus.HasFunctions) {
 		e.env.Log.Warn().Msg("the parses have no functions, so their head words may differ from gold's: store them as Parquet or export")
 	}
 	for _, status := range slices.Sorted(maps.Keys(e.statuses)) {

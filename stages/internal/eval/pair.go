@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats"
-	"github.com/crossbranch/crossbranch/formats/headrules"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/metrics"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
+	"github.com/crossbranch/crossbranch/stages/internal/queries"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -27,51 +28,32 @@ type scored struct {
 // A pairing reads the gold trees and one or more sets of parses in step.
 type pairing struct {
 	names   []string // gold first
-	readers []*read.Reader
+	readers []*corpus.Reader
 	params  *metrics.Params
 
 	checkIDs, goldStoresIDs bool
 }
 
 // newPairing opens the sides, of which the first is gold.
-func newPairing(e *env.Env, sides []read.Input, params *metrics.Params, ignoreIDs bool) (*pairing, error) {
+func newPairing(ctx context.Context, e *env.Env, sides []corpus.Input, params *metrics.Params, ignoreIDs bool) (*pairing, error) {
 	p := &pairing{params: params, checkIDs: !ignoreIDs}
 	var paths []string
 	for _, in := range sides {
 		if slices.Contains(paths, formats.Stdin) && slices.Contains(in.Paths, formats.Stdin) {
 			return nil, usage.Errorf("standard input (-) can be only one of the inputs")
 		}
-		in.IgnoreHeads = true
-		reader, err := read.Open(e, in)
+		reader, err := corpus.Read(ctx, e, in, corpus.Use{IgnoreHeads: true})
 		if err != nil {
 			return nil, err
 		}
 		paths = append(paths, in.Paths...)
 		p.readers, p.names = append(p.readers, reader), append(p.names, strings.Join(in.Paths, ", "))
 	}
-	p.goldStoresIDs = storesIDs(sides[0])
-	p.params.Heads = edgeHeads(p.readers[0].Peek(headSample))
+	gold := p.readers[0].Corpus()
+	p.goldStoresIDs = len(gold.Files()) == 1 && gold.Format().Holds.IDs
+	// Marked heads play no part in secondary edges, as the two sides may have been marked differently.
+	p.params.Heads = queries.HeadsOf(cmp.Or(gold.Scheme(), "alpino"))
 	return p, nil
-}
-
-// headSample is how many gold trees tell the scheme.
-const headSample = 100
-
-// edgeHeads returns the rules by whose head words secondary edges are compared.
-// Marked heads play no part, as the two sides may have been marked differently.
-func edgeHeads(gold []*tree.Sentence) *tree.HeadRules {
-	words := make([]*tree.Sentence, len(gold))
-	for i, s := range gold {
-		words[i] = &tree.Sentence{Words: s.Words}
-	}
-	rules, _ := headrules.Recognise(words)
-	switch rules.Name() {
-	case "negra":
-		rules, _ = headrules.Load("tiger") // built in
-	case "given":
-		rules = tree.AlpinoHeads
-	}
-	return rules
 }
 
 func (p *pairing) settings() step.Settings {
@@ -79,7 +61,7 @@ func (p *pairing) settings() step.Settings {
 	for _, reader := range p.readers {
 		settings = settings.With(reader.Settings())
 	}
-	return settings
+	return p.readers[1].Findings().With(settings)
 }
 
 // scores is the source of the scored sentences, in batches.
@@ -88,7 +70,7 @@ func (p *pairing) scores() pipeline.Source[[]scored] {
 	for _, reader := range p.readers {
 		sources = append(sources, reader.Sentences())
 	}
-	scores := pipeline.Through(read.Together(sources...), p.scoreEach)
+	scores := pipeline.Through(corpus.Together(sources...), p.scoreEach)
 	return pipeline.Through(scores, pipeline.Batch(step.BatchWords, func(s scored) int { return len(s.sentences[0].Words) }))
 }
 
@@ -153,13 +135,4 @@ func (p *pairing) idsDiffer(gold, parse *tree.Sentence) bool {
 	}
 	// The export format turns TIGER's s12 into 12.
 	return strings.TrimPrefix(gold.ID, "s") != strings.TrimPrefix(parse.ID, "s")
-}
-
-// storesIDs reports whether an input is one file in a format that must have ids.
-func storesIDs(in read.Input) bool {
-	if len(in.Paths) != 1 {
-		return false
-	}
-	format, err := read.Detect(in.Paths[0], formats.ReadOptions{From: in.From, Encoding: in.Encoding})
-	return err == nil && format.Holds.IDs
 }

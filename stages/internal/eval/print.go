@@ -3,10 +3,10 @@ package eval
 import (
 	"io"
 
-	"github.com/crossbranch/crossbranch/internal/report"
 	"github.com/crossbranch/crossbranch/internal/texttable"
 	"github.com/crossbranch/crossbranch/metrics"
 	"github.com/crossbranch/crossbranch/stages/internal/outline"
+	"github.com/crossbranch/crossbranch/stages/internal/report"
 )
 
 // resampled returns the intervals and the tests that were asked for.
@@ -30,7 +30,7 @@ func (o Options) queryTexts() (texts []string) {
 }
 
 // PrintTables writes the result that options gave, for people.
-func (r Result) PrintTables(w io.Writer, options Options) error {
+func PrintTables(w io.Writer, r Result, options Options) error {
 	estimates, contrasts := r.resampled()
 	var tables []*texttable.Table
 	for _, dimension := range options.Breakdowns {
@@ -104,7 +104,7 @@ type evalJSON struct {
 }
 
 // PrintJSON writes the result that options gave, for programs.
-func (r Result) PrintJSON(w io.Writer, options Options) error {
+func PrintJSON(w io.Writer, r Result, options Options) error {
 	result := evalJSON{
 		All: newTotalsJSON(r.Totals.All), Cutoff: newTotalsJSON(r.Totals.Cutoff),
 		Disc: newTotalsJSON(r.Totals.Disc), DiscCutoff: newTotalsJSON(r.Totals.DiscCutoff),

@@ -1,18 +1,16 @@
 package eval
 
 import (
-	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/rs/zerolog"
 
 	"github.com/crossbranch/crossbranch/metrics"
 	"github.com/crossbranch/crossbranch/query"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/queries"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -24,21 +22,16 @@ type queryScorer struct {
 	counts       metrics.Counts
 }
 
-// newQueryScorers looks at the start of gold, so the caller must read rest.
-func newQueryScorers(ctx context.Context, e *env.Env, gold read.Input, choices []queries.Choice) (scorers []*queryScorer, rest read.Input, err error) {
-	if len(choices) == 0 {
-		return nil, gold, nil
-	}
-	first, rest := read.Start(ctx, gold, headSample)
-	for _, choice := range choices {
-		q, err := choice.Compile(e, first)
+func newQueryScorers(e *env.Env, gold *corpus.Corpus, options Options) (scorers []*queryScorer, err error) {
+	for _, choice := range options.Queries {
+		q, err := queries.Compile(e, choice, gold)
 		if err != nil {
-			return nil, rest, err
+			return nil, err
 		}
-		finder := queries.NewFinder(e.Log, q)
+		finder := queries.NewFinder(e.Log, q.Query)
 		scorers = append(scorers, &queryScorer{finder: finder, find: finder.NewWorker(), gold: q.NewLint(), parses: q.NewLint()})
 	}
-	return scorers, rest, nil
+	return scorers, nil
 }
 
 func (e *evaluator) scoreQueries(gold, parse *tree.Sentence) error {
@@ -49,7 +42,7 @@ func (e *evaluator) scoreQueries(gold, parse *tree.Sentence) error {
 	// parser that gives none has to be taken at its word.
 	rules := e.evaluation.Params.Heads
 	rules.Mark(gold)
-	if !parse.HasHeads() || hasFunctions(parse) {
+	if !parse.HasHeads() || corpus.HasFunctions(parse) {
 		rules.Mark(parse)
 	}
 	for _, scorer := range e.queries {
@@ -58,15 +51,6 @@ func (e *evaluator) scoreQueries(gold, parse *tree.Sentence) error {
 		}
 	}
 	return nil
-}
-
-func hasFunctions(s *tree.Sentence) bool {
-	for node := range s.Root.Preorder() {
-		if strings.Trim(node.Function, "-") != "" {
-			return true
-		}
-	}
-	return false
 }
 
 // add counts nothing in a sentence where the query explodes on either side.
@@ -109,7 +93,9 @@ func headWords(match query.Match) string {
 }
 
 func (q *queryScorer) report(log zerolog.Logger) {
-	q.finder.Report(q.gold)
+	for _, warning := range slices.Concat(q.finder.Warnings(), q.gold.Warnings()) {
+		log.Warn().Msg(warning)
+	}
 	for _, warning := range q.parses.Warnings() {
 		if !slices.Contains(q.gold.Warnings(), warning) {
 			log.Warn().Msgf("in the parses, %s", warning)

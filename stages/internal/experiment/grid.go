@@ -10,40 +10,41 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/vectors"
-	"github.com/crossbranch/crossbranch/internal/report"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/metrics"
 	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/parser/train"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
+	"github.com/crossbranch/crossbranch/stages/internal/report"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	traincmd "github.com/crossbranch/crossbranch/stages/internal/train"
 )
 
-// Options are stages.ExperimentOptions, which has the documentation.
+// Options say which experiment runs, and where.
 type Options struct {
-	Config string
+	Config string // a built-in name or a file
 	Folder string
 
-	Corpora []string
-	Tags    []string
-	Set     []string
+	Corpora []string // NAME=PATH, or PATH if the experiment has one corpus
+	Tags    []string // files of predicted tags
+	Set     []string // KEY=VALUE, for every variant
 
+	// These replace the config's, unless they are zero.
 	Vectors  string
 	Seeds    []uint64
 	Restarts int
 
-	Engine    nn.Engine
-	DryRun    bool
-	Overwrite bool
+	Engine    nn.Engine // nil for the fast one
+	DryRun    bool      // estimate the time, and write nothing
+	Overwrite bool      // repeat the runs that are finished
 }
 
 // A grid is an experiment under way.
 type grid struct {
 	env     *env.Env
-	in      read.Input // how every corpus is read
+	in      corpus.Input // how every corpus is read
 	options Options
 	config  *Config
 
@@ -58,7 +59,7 @@ type grid struct {
 }
 
 // Do makes the unfinished runs of the input's shard, and reports on the grid.
-func Do(ctx context.Context, e *env.Env, in read.Input, options Options) error {
+func Do(ctx context.Context, e *env.Env, in corpus.Input, options Options) error {
 	g, err := newGrid(e, in, options)
 	if err != nil {
 		return err
@@ -86,15 +87,15 @@ func Do(ctx context.Context, e *env.Env, in read.Input, options Options) error {
 	return g.report()
 }
 
-func newGrid(e *env.Env, in read.Input, options Options) (g *grid, err error) {
+func newGrid(e *env.Env, in corpus.Input, options Options) (g *grid, err error) {
 	if options.Folder == "" && !options.DryRun {
 		return nil, usage.Errorf("-o must name a folder for the models and the table")
 	}
-	shard := cmp.Or(in.Shard, read.Shard{Count: 1})
-	if err := shard.Check(); err != nil {
+	shard := cmp.Or(in.Shard, corpus.Shard{Count: 1})
+	if err := corpus.CheckShard(shard); err != nil {
 		return nil, err
 	}
-	in.Shard, options.Engine = read.Shard{}, cmp.Or(options.Engine, nn.Fast())
+	in.Shard, options.Engine = corpus.Shard{}, cmp.Or(options.Engine, nn.Fast())
 	g = &grid{env: e, in: in, options: options, recipes: map[Run]map[string]string{}}
 	if g.config, err = Load(options.Config); err != nil {
 		return nil, err
@@ -193,7 +194,7 @@ func (g *grid) prepare() (err error) {
 			if slices.Contains(in.Paths, formats.Stdin) {
 				return usage.Errorf("an experiment reads its files more than once, so they cannot be standard input")
 			}
-			if _, err := read.List(g.env, in); err != nil {
+			if _, err := corpus.List(g.env, in); err != nil {
 				return err
 			}
 		}
@@ -205,7 +206,7 @@ func (g *grid) prepare() (err error) {
 		g.env.Log.Warn().Msg("the paper's models have pretrained word vectors, and these have none: --vectors gives them")
 		return nil
 	}
-	g.vectors, err = vectors.Read(g.config.Vectors, formats.ReadOptions{Notify: g.in.Options(g.env.Log).Notify})
+	g.vectors, err = vectors.Read(g.config.Vectors, formats.ReadOptions{Notify: corpus.Options(g.in, g.env.Log).Notify})
 	return err
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/parser/train"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/parse"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	traincmd "github.com/crossbranch/crossbranch/stages/internal/train"
@@ -65,7 +65,7 @@ func (g *grid) run(ctx context.Context, data *treebank, run Run) error {
 	e := metrics.NewEvaluation(g.params)
 	for i, gold := range data.gold.scored {
 		if err := e.Add(gold, parses[i]); err != nil {
-			return read.Fault(gold, err)
+			return corpus.Fault(gold, err)
 		}
 	}
 	if err := g.saveParses(ctx, parses, parsing.Settings, folder); err != nil {
@@ -97,5 +97,5 @@ func (g *grid) parse(ctx context.Context, parsing step.Sentences, sentences []*t
 	for _, s := range copies {
 		s.Root = nil
 	}
-	return pipeline.Collect(ctx, pipeline.Through(pipeline.Values(copies), parsing.Stage(g.env.Workers)))
+	return pipeline.Collect(ctx, pipeline.Through(pipeline.Values(copies), step.Stage(parsing, g.env.Workers)))
 }

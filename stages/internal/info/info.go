@@ -14,11 +14,11 @@ import (
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/models"
 	"github.com/crossbranch/crossbranch/stages/internal/outline"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -55,7 +55,7 @@ func describe(ctx context.Context, e *env.Env, builtIn models.Set, path string, 
 		info, fault := describeDataSet(set)
 		return errors.Join(outline.Write(e.Stdout, info, asJSON), fault)
 	}
-	format, err := read.Detect(path, formats.ReadOptions{})
+	format, err := corpus.Detect(path, formats.ReadOptions{})
 	if err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func loadModel(builtIn models.Set, path string) (*parser.Model, error) {
 }
 
 func isModel(path string) bool {
-	if !read.IsRegular(path) {
+	if !corpus.IsRegular(path) {
 		return false
 	}
 	file, err := os.Open(path)
@@ -124,9 +124,9 @@ type corpusInfo struct {
 
 func describeCorpus(ctx context.Context, e *env.Env, path, format string) (corpusInfo, error) {
 	info := corpusInfo{Kind: "corpus", Format: format}
-	in := read.Input{Paths: []string{path}, IgnoreHeads: true}
+	in := corpus.Input{Paths: []string{path}}
 	in.Notify = func(message string) { e.Log.Warn().Msg(advice.ReplaceAllString(message, "")) }
-	reader, err := read.Open(e, in)
+	reader, err := corpus.Read(ctx, e, in, corpus.Use{IgnoreHeads: true})
 	if err != nil {
 		return info, err
 	}

@@ -2,6 +2,8 @@ package inputs
 
 import (
 	"cmp"
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 
@@ -11,6 +13,9 @@ import (
 // An Opener opens one file after another. It keeps its place in an archive from
 // one member to the next. The zero Opener is ready, and must be closed.
 type Opener struct {
+	// Visit, if not nil, is shown the bytes of each plain file that is opened.
+	Visit func(File, io.ReaderAt)
+
 	archive archive
 	of      *File
 }
@@ -21,7 +26,7 @@ func (o *Opener) Open(file File, options formats.ReadOptions) (*formats.Input, e
 		return nil, file.fault
 	}
 	if file.Archive == nil {
-		return formats.Open(file.Path, options)
+		return o.openPlain(file, options)
 	}
 	if o.of != file.Archive || o.archive.hasPassed(file.member) {
 		o.Close()
@@ -38,12 +43,24 @@ func (o *Opener) Open(file File, options formats.ReadOptions) (*formats.Input, e
 	return formats.NewInput(content, file.Path, options)
 }
 
+func (o *Opener) openPlain(file File, options formats.ReadOptions) (*formats.Input, error) {
+	if o.Visit == nil || file.Stream {
+		return formats.Open(file.Path, options)
+	}
+	content, err := os.Open(file.Path)
+	if err != nil {
+		return nil, &formats.Error{Source: file.Path, Err: errors.Unwrap(err)}
+	}
+	o.Visit(file, content)
+	return formats.FromFile(content, options)
+}
+
 // Close closes the archive that is open, if any.
 func (o *Opener) Close() {
 	if o.archive != nil {
 		_ = o.archive.Close() // it was only read
 	}
-	*o = Opener{}
+	o.archive, o.of = nil, nil
 }
 
 // CheckUnchanged returns formats.ErrChanged, with the file's name, unless the

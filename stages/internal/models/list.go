@@ -5,10 +5,10 @@ import (
 	"strconv"
 
 	"github.com/crossbranch/crossbranch/formats/text"
-	"github.com/crossbranch/crossbranch/internal/report"
 	"github.com/crossbranch/crossbranch/internal/texttable"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/stages/internal/outline"
+	"github.com/crossbranch/crossbranch/stages/internal/report"
 )
 
 // An entry describes one model of a set.

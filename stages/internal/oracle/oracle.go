@@ -12,8 +12,8 @@ import (
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/metrics/stats"
 	"github.com/crossbranch/crossbranch/oracle"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
@@ -23,15 +23,19 @@ import (
 const Table = "oracle"
 
 // Run writes a row for each sentence and oracle.
-func Run(ctx context.Context, e *env.Env, in read.Input, out run.Output, oracles []oracle.Oracle) error {
-	encoder, err := run.Rows[stats.Row](out, Table)
+func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, oracles []oracle.Oracle) error {
+	layout, err := run.Rows[stats.Row](out, Table)
 	if err != nil {
 		return err
 	}
 	if len(out.Columns) == 0 && slices.Contains(oracles, oracle.Minimal) {
 		out.Columns = Columns()
 	}
-	return run.Run[stats.Row]{Command: "oracle", Input: in, Step: Step(e.Log, oracles, in.SkipBad), Output: out, Encoder: encoder}.Do(ctx, e)
+	c, err := run.Open(ctx, e, in, out)
+	if err != nil {
+		return err
+	}
+	return run.Run[stats.Row]{Command: "oracle", Corpus: c, Step: Step(e.Log, oracles, in.SkipBad), Output: out, Layout: layout}.Do(ctx, e)
 }
 
 // Columns are those that rows have by default, and the minimal oracle's.
@@ -76,13 +80,13 @@ func Settings(oracles []oracle.Oracle) step.Settings {
 // build is logged and gives nothing.
 func Analyse(log zerolog.Logger, analyser stats.Analyser, s *tree.Sentence, skipBad bool) (stats.Analysis, error) {
 	if s.Root == nil {
-		return stats.Analysis{}, read.Fault(s, errors.New("has no tree: give a treebank, or the output of parse"))
+		return stats.Analysis{}, corpus.Fault(s, errors.New("has no tree: give a treebank, or the output of parse"))
 	}
 	analysis, err := analyser.Analyse(s)
 	if err != nil && skipBad {
-		log.Warn().Msgf("skipped %v", read.Fault(s, err))
+		log.Warn().Msgf("skipped %v", corpus.Fault(s, err))
 	} else if err != nil {
-		return analysis, usage.Advisef("%w (--skip-bad goes on without it)", read.Fault(s, err))
+		return analysis, usage.Advisef("%w (--skip-bad goes on without it)", corpus.Fault(s, err))
 	}
 	return analysis, nil
 }

@@ -2,38 +2,45 @@
 package parse
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/crossbranch/crossbranch/formats/discbracket"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/parser"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/draw"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/models"
 	"github.com/crossbranch/crossbranch/stages/internal/progress"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
 // Options say which parser runs, and how.
 type Options struct {
-	Models  models.Set
-	Loaded  *models.Cache // may be nil
-	Model   string        // a file, or a name in Models; if empty, the language decides
-	Encoder string        // a folder
+	// Model is a file, or else a name in Job.Models. If it is empty, it is the
+	// fast model for the input's Language, else for the language that the first
+	// input starts in, else Dutch.
+	Model string
+	// Encoder is a folder with the model's pretrained encoder, which is then not downloaded.
+	Encoder string
+
+	// Limit, if above 0, parses only the first so many sentences. Sample parses so many,
+	// drawn with Seed, which keep their order and their numbers.
+	Limit, Sample int
+	Seed          uint64
+
 	parser.Options
 }
 
 // Run parses the input.
-func Run(ctx context.Context, e *env.Env, in read.Input, out run.Output, options Options) error {
-	r, fit, err := prepare(ctx, e, in, out, options)
+func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, options Options, shelf models.Shelf) error {
+	r, fit, err := prepare(ctx, e, in, out, options, shelf)
 	if err != nil {
 		return err
 	}
 	if out.To == "" && out.IsTerminal(e) {
-		r.Encoder = draw.Encoder()
+		r.Layout = draw.Layout()
 	}
 	if err := r.Do(ctx, e); err != nil {
 		return err
@@ -43,8 +50,8 @@ func Run(ctx context.Context, e *env.Env, in read.Input, out run.Output, options
 }
 
 // Estimate prints how long Run would take and how much it would write.
-func Estimate(ctx context.Context, e *env.Env, in read.Input, out run.Output, options Options) error {
-	r, fit, err := prepare(ctx, e, in, out, options)
+func Estimate(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, options Options, shelf models.Shelf) error {
+	r, fit, err := prepare(ctx, e, in, out, options, shelf)
 	if err != nil {
 		return err
 	}
@@ -57,7 +64,7 @@ func Estimate(ctx context.Context, e *env.Env, in read.Input, out run.Output, op
 }
 
 // prepare loads the model, and sets up the input for it.
-func prepare(ctx context.Context, e *env.Env, in read.Input, out run.Output, options Options) (r run.Run[*tree.Sentence], fit *modelFit, err error) {
+func prepare(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, options Options, shelf models.Shelf) (r run.Run[*tree.Sentence], fit *modelFit, err error) {
 	format, err := out.Format(discbracket.Format)
 	if err != nil {
 		return r, nil, err
@@ -65,32 +72,40 @@ func prepare(ctx context.Context, e *env.Env, in read.Input, out run.Output, opt
 	if options.Retag && in.Tags != "" {
 		return r, nil, usage.Errorf("--retag would drop the tags that --tags gives: choose one")
 	}
-	chosen, in, err := chooseModel(ctx, e, in, options)
+	c, err := run.Open(ctx, e, in, out)
+	if err != nil {
+		return r, nil, err
+	}
+	chosen, err := chooseModel(e, c, options.Model, shelf)
 	if err != nil {
 		return r, nil, err
 	}
 	model := chosen.Model
-	if err := openEncoder(ctx, e, model, options.Encoder); err != nil {
+	if err := OpenEncoder(ctx, e, model, options.Encoder); err != nil {
 		return r, nil, err
 	}
 	if (options.KBest > 1 || options.Confidence) && !format.Holds.Alternatives {
 		e.Log.Warn().Msg("only tables hold alternatives and confidence: write parquet, arrow, jsonl or tsv")
 	}
 	fit = newModelFit(e.Log, model, in.Language, options.Retag)
-	in.Language = cmp.Or(in.Language, model.Info().Language)
-	in.DropTrees, in.KnowsTag = true, model.KnowsTag
+	use := corpus.Use{
+		DropTrees: true, Language: model.Info().Language, KnowsTag: model.KnowsTag,
+		Limit: options.Limit, Sample: options.Sample, Seed: options.Seed,
+	}
 	return run.Run[*tree.Sentence]{
 		Command: "parse",
 		Notes:   chosen.notes(),
-		Input:   in,
+		Corpus:  c,
+		Use:     use,
 		Inspect: fit.inspect,
 		Step:    Step(e.Log, model, options.Options),
 		Output:  out,
-		Encoder: run.Sentences(format),
+		Layout:  run.Sentences(format),
 	}, fit, nil
 }
 
-func openEncoder(ctx context.Context, e *env.Env, model *parser.Model, folder string) error {
+// OpenEncoder finds or downloads the pretrained encoder of a model that has one.
+func OpenEncoder(ctx context.Context, e *env.Env, model *parser.Model, folder string) error {
 	if model.Info().Encoder == nil && folder != "" {
 		return usage.Errorf("--encoder is for a model with a pretrained encoder, and this one has none")
 	}

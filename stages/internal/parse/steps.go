@@ -50,7 +50,7 @@ func TagStep(log zerolog.Logger, model *parser.Model, options parser.Options) st
 		settings["tag_"+name] = parse.Settings[name]
 	}
 	return step.Sentences{Name: "tag", Settings: settings, NewWorker: func() (step.Worker[*tree.Sentence], error) {
-		work, err := parse.Start()
+		work, err := step.Start(parse)
 		return func(batch []*tree.Sentence) ([]*tree.Sentence, error) {
 			sameWords := make([]*tree.Sentence, len(batch))
 			for i, s := range batch {

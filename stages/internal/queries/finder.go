@@ -2,12 +2,13 @@ package queries
 
 import (
 	"errors"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/rs/zerolog"
 
 	"github.com/crossbranch/crossbranch/query"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -31,11 +32,11 @@ func (f *Finder) NewWorker() func(*tree.Sentence) (matches []query.Match, whole 
 	matcher := f.Query.NewMatcher()
 	return func(s *tree.Sentence) ([]query.Match, bool, error) {
 		if s.Root == nil {
-			return nil, false, read.Fault(s, errors.New("has no tree: give a treebank, or the output of parse"))
+			return nil, false, corpus.Fault(s, errors.New("has no tree: give a treebank, or the output of parse"))
 		}
 		matches, err := matcher.Find(s)
 		if err != nil && f.stopped.Add(1) <= maxNamed {
-			f.log.Warn().Msgf("not searched: %v", read.Fault(s, err))
+			f.log.Warn().Msgf("not searched: %v", corpus.Fault(s, err))
 		}
 		if len(matches) > 0 {
 			f.matches.Add(int64(len(matches)))
@@ -47,12 +48,10 @@ func (f *Finder) NewWorker() func(*tree.Sentence) (matches []query.Match, whole 
 // Matches counts those found so far.
 func (f *Finder) Matches() int64 { return f.matches.Load() }
 
-// Report warns of the sentences that were left out, and of what lint has missed.
-func (f *Finder) Report(lint *query.Lint) {
+// Warnings tell of the sentences that were left out.
+func (f *Finder) Warnings() []string {
 	if stopped := f.stopped.Load(); stopped > 0 {
-		f.log.Warn().Int64("sentences", stopped).Msg("left out, as the query went past its limit there")
+		return []string{fmt.Sprintf("left out, as the query went past its limit there: sentences=%d", stopped)}
 	}
-	for _, warning := range lint.Warnings() {
-		f.log.Warn().Msg(warning)
-	}
+	return nil
 }

@@ -5,183 +5,70 @@ package queries
 import (
 	"cmp"
 	"fmt"
-	"io"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
-	"github.com/crossbranch/crossbranch/configs"
-	"github.com/crossbranch/crossbranch/formats"
-	"github.com/crossbranch/crossbranch/formats/headrules"
-	"github.com/crossbranch/crossbranch/internal/report"
-	"github.com/crossbranch/crossbranch/internal/texttable"
+	"github.com/crossbranch/crossbranch/internal/textfile"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/query"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-// A Choice is stages.Query, which has the documentation.
+// A Choice says what to look for in trees. docs/search.md has the languages.
 type Choice struct {
-	Text   string
-	XPath  bool
-	Macros string
-	Named  string
-	Scheme string
+	// Text is in the TIGERSearch language, or is XPath if it starts with a slash,
+	// or is @ and the name of a query.
+	Text  string
+	XPath bool // whatever Text starts with
+
+	Macros string // a file of macros, as PaQu has them
+	Named  string // a TOML file of named queries, besides the built-in ones
+	Scheme string // whose version of a named query to take; if empty, it is recognised
 }
 
-// A named query has its description under "about", and a text under the name of
-// each scheme that it is for, or under "query" for any.
-type named map[string]string
+// A Compiled query is ready for one corpus. It is safe for concurrent use.
+type Compiled struct {
+	*query.Query
 
-const aboutKey, anyScheme = "about", "query"
+	// Name is that of the named query which this is the whole of, if any.
+	Name string
 
-// Schemes lists the annotation schemes that are recognised.
-func Schemes() []string { return []string{"alpino", "negra", "penn"} }
+	// Heads are the rules that the query goes by. If nil, it takes the corpus's heads.
+	Heads *tree.HeadRules
 
-// Compile returns the chosen query. A named one is for the scheme of the first
-// sentences of the corpus.
-func (c Choice) Compile(e *env.Env, first []*tree.Sentence) (*query.Query, error) {
-	e.Inputs.Protect(c.Macros, c.Named)
-	options := query.Options{XPath: c.XPath}
-	if c.Macros != "" {
-		text, err := readText(c.Macros)
+	// own are the columns that a named query brings, each as NAME=COLUMN.
+	own []string
+}
+
+// Compile returns the chosen query. A named one is for the corpus's scheme.
+func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
+	e.Protected.Add(choice.Macros, choice.Named)
+	options := query.Options{XPath: choice.XPath}
+	if choice.Macros != "" {
+		text, err := textfile.Read(choice.Macros)
 		if err != nil {
 			return nil, err
 		}
 		if options.Macros, err = query.ParseMacros(text); err != nil {
-			return nil, fmt.Errorf("%s: %w", c.Macros, err)
+			return nil, fmt.Errorf("%s: %w", choice.Macros, err)
 		}
 	}
-	text := c.Text
-	if name, isNamed := strings.CutPrefix(strings.TrimSpace(text), "@"); isNamed && !c.XPath {
-		var err error
-		if text, err = c.lookUp(name, first); err != nil {
+	q, text := new(Compiled), choice.Text
+	var named *version
+	var err error
+	if name, isNamed := strings.CutPrefix(strings.TrimSpace(text), "@"); isNamed && !choice.XPath {
+		if named, err = choice.lookUp(name, c); err != nil {
 			return nil, err
 		}
+		q.Name, text, q.own = name, named.text, named.columns
 	}
-	q, err := query.Compile(text, options)
-	if err != nil {
+	if q.Query, err = query.Compile(text, options); err != nil {
 		return nil, usage.Errorf("%w", err)
 	}
-	return q, nil
-}
-
-func (c Choice) lookUp(name string, first []*tree.Sentence) (string, error) {
-	all, err := c.load()
-	if err != nil {
-		return "", err
-	}
-	versions, ok := all[name]
-	if !ok {
-		return "", usage.Errorf("there is no query @%s: the names are %s", name, strings.Join(slices.Sorted(maps.Keys(all)), ", "))
-	}
-	scheme := cmp.Or(c.Scheme, recognise(first))
-	if len(first) == 0 { // any version finds as little
-		scheme = cmp.Or(scheme, versions.schemes()[0])
-	}
-	if text := cmp.Or(versions[scheme], versions[anyScheme]); text != "" {
-		return text, nil
-	}
-	known := strings.Join(versions.schemes(), ", ")
-	if scheme == "" {
-		return "", usage.Errorf("the corpus's tags are of no known scheme: --scheme chooses a version of @%s, from %s", name, known)
-	}
-	return "", usage.Errorf("@%s has no version for the scheme %s, only for %s", name, scheme, known)
-}
-
-// recognise goes by the tags alone, since a parse comes with its heads.
-func recognise(first []*tree.Sentence) string {
-	tagged := make([]*tree.Sentence, len(first))
-	for i, s := range first {
-		tagged[i] = &tree.Sentence{Words: s.Words}
-	}
-	if rules, _ := headrules.Recognise(tagged); slices.Contains(Schemes(), rules.Name()) {
-		return rules.Name()
-	}
-	return ""
-}
-
-func (n named) schemes() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(n)), func(key string) bool { return key == aboutKey })
-}
-
-// load returns the built-in queries, and those of the user's file in their place.
-func (c Choice) load() (map[string]named, error) {
-	var all, own map[string]named
-	if _, err := toml.Decode(configs.Queries, &all); err != nil || c.Named == "" {
-		return all, err
-	}
-	text, err := readText(c.Named)
-	if err != nil {
-		return nil, err
-	}
-	parsed, err := toml.Decode(text, &own)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Named, err)
-	}
-	for _, name := range slices.Sorted(maps.Keys(own)) {
-		if parsed.Type(name) != "Hash" || len(own[name].schemes()) == 0 {
-			return nil, fmt.Errorf("%s: %s must be a table with a text under %q or under a scheme's name", c.Named, name, anyScheme)
-		}
-	}
-	maps.Copy(all, own)
-	return all, nil
-}
-
-// readText reads a small file in any encoding, with any line ends.
-func readText(path string) (string, error) {
-	in, err := formats.Open(path, formats.ReadOptions{})
-	if err != nil {
-		return "", err
-	}
-	defer in.Close()
-	if err := in.DecodeText(); err != nil {
-		return "", err
-	}
-	text, err := io.ReadAll(io.LimitReader(in.Reader, formats.MaxRecord+1))
-	if len(text) > formats.MaxRecord {
-		err = formats.ErrTooLarge
-	}
-	if err != nil {
-		return "", in.Fault(0, err)
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
-}
-
-// List prints the named queries, or the text of the one that c names.
-func (c Choice) List(w io.Writer) error {
-	all, err := c.load()
-	if err != nil {
-		return err
-	}
-	if c.Text != "" {
-		return show(w, all, strings.TrimPrefix(c.Text, "@"))
-	}
-	table := &texttable.Table{Header: []string{"query", "schemes", "finds"}, Names: 3}
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		schemes := all[name].schemes()
-		if all[name][anyScheme] != "" {
-			schemes = []string{"any"}
-		}
-		table.Add("@"+name, strings.Join(schemes, ", "), all[name][aboutKey])
-	}
-	return report.Print(w, table)
-}
-
-func show(w io.Writer, all map[string]named, name string) error {
-	if all[name] == nil {
-		return usage.Errorf("there is no query @%s", name)
-	}
-	var text strings.Builder
-	for _, scheme := range all[name].schemes() {
-		fmt.Fprintf(&text, "%s:\n%s\n\n", scheme, strings.TrimSpace(all[name][scheme]))
-	}
-	_, err := io.WriteString(w, text.String())
-	return err
+	q.Heads, err = headsFor(c, cmp.Or(choice.Scheme, c.Scheme()), named)
+	return q, err
 }
 
 // Settings record a query.

@@ -21,10 +21,10 @@ import (
 func (a *active[T]) writeDataSet(ctx context.Context) error {
 	log, path := a.env.Log, a.Output.Path
 	// All parts need the same columns.
-	if first := a.reader.Peek(1); a.Output.Fields == nil && first != nil {
-		a.Output.Fields = append([]tree.Field{}, first[0].Fields...)
+	if a.Output.Fields == nil && !a.Corpus.HasStream() {
+		a.Output.Fields = a.Corpus.Columns()
 	}
-	if err := a.Encoder.check(a.Output); err != nil {
+	if err := a.Layout.check(a.Output); err != nil {
 		return err
 	}
 	shard, err := a.claim(ctx)
@@ -56,7 +56,7 @@ func (a *active[T]) writeDataSet(ctx context.Context) error {
 		return err
 	case errors.Is(err, formats.ErrChanged):
 		return usage.Advisef("%w; %s holds %d sentences: put the input back to resume, or start again with --overwrite", err, path, total.Sentences)
-	case err != nil && a.reader.HasStream():
+	case err != nil && a.Corpus.HasStream():
 		return fmt.Errorf("%w; %s holds the first %d sentences, and a pipe cannot resume", err, path, total.Sentences)
 	case err != nil:
 		return fmt.Errorf("%w; %s holds %d sentences, and %w", err, path, total.Sentences, HowToResume(a.Output.Overwrite))
@@ -79,18 +79,15 @@ func HowToResume(overwrite bool) error {
 // claim takes the reader's shard of the data set.
 func (a *active[T]) claim(ctx context.Context) (*dataset.Shard, error) {
 	path, share := a.Output.Path, a.reader.Shard()
-	if err := a.env.Inputs.CheckFolder(path); err != nil {
+	if err := a.env.Protected.CheckFolder(path); err != nil {
 		return nil, err
 	}
-	run := dataset.Run{Program: version.String(), Shards: share.Count, Settings: a.settings, Inputs: a.reader.Files()}
-	if !a.Input.Version1 {
-		run.Reading = dataset.ReadingVersion
-	}
+	run := dataset.Run{Program: version.String(), Shards: share.Count, Settings: a.settings, Inputs: a.Corpus.Record(), Reading: a.Corpus.Input().Reading}
 	shard, err := dataset.Claim(ctx, filepath.Clean(path), run, share.Index, a.Output.Overwrite)
 	if err != nil {
 		return nil, err
 	}
-	if a.reader.HasStream() {
+	if a.Corpus.HasStream() {
 		a.env.Log.Warn().Msg("standard input and pipes cannot resume: if this run stops, it has to start again")
 	}
 	if !shard.Locked() {
@@ -138,7 +135,7 @@ func (c *committer[T]) begin() (err error) {
 	if c.draft, err = c.shard.NewPart(); err != nil {
 		return err
 	}
-	if c.writer, err = c.Encoder.NewWriter(c.draft, c.Output.options(c.env, c.metadata())); err != nil {
+	if c.writer, err = c.Layout.NewWriter(c.draft, c.Output.options(c.env, c.metadata())); err != nil {
 		c.discard()
 	}
 	return err

@@ -11,8 +11,8 @@ import (
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 )
 
 const (
@@ -38,14 +38,14 @@ type Estimate struct {
 // Estimate tries the run on a sample from the start of the input. It leaves the
 // output alone.
 func (r Run[T]) Estimate(ctx context.Context, e *env.Env) (Estimate, error) {
-	if err := r.Encoder.check(r.Output); err != nil {
+	if err := r.Layout.check(r.Output); err != nil {
 		return Estimate{}, err
 	}
 	a, err := r.start(e)
 	if err != nil {
 		return Estimate{}, err
 	}
-	if a.reader.HasStream() {
+	if a.Corpus.HasStream() {
 		return Estimate{}, usage.Errorf("--estimate needs files: a pipe has no size")
 	}
 	sample, share, err := drawSample(ctx, a.reader, sampledSentences*min(e.Workers, maxSampledWorkers))
@@ -59,7 +59,7 @@ func (r Run[T]) Estimate(ctx context.Context, e *env.Env) (Estimate, error) {
 	}
 	elapsed, scanned := time.Since(start), a.reader.Progress()
 	words := float64(scanned.Words) / share
-	scale := words / float64(count(read.Unplace(sample)).Words)
+	scale := words / float64(count(corpus.Unplace(sample)).Words)
 	return Estimate{
 		sentences: float64(scanned.Sentences) / share, words: words, bytes: float64(size) * scale,
 		time: time.Duration(float64(elapsed) * scale), workers: e.Workers, sampled: len(sample), share: share,
@@ -81,10 +81,10 @@ var errEnough = errors.New("enough has been read")
 
 // drawSample draws sentences evenly from the start of the input, and says what
 // share of the input that was.
-func drawSample(ctx context.Context, r *read.Reader, size int) (sample []read.Placed, share float64, err error) {
+func drawSample(ctx context.Context, r *corpus.Reader, size int) (sample []corpus.Placed, share float64, err error) {
 	random := rand.New(rand.NewPCG(1, 1))
 	seen, words := 0, 0
-	err = pipeline.Run(ctx, r.Placed(), pipeline.ForEach(func(p read.Placed) error {
+	err = pipeline.Run(ctx, r.Placed(), pipeline.ForEach(func(p corpus.Placed) error {
 		seen++
 		words += len(p.Words)
 		if len(sample) < size {
@@ -107,13 +107,13 @@ func drawSample(ctx context.Context, r *read.Reader, size int) (sample []read.Pl
 }
 
 // measure runs the step on sample, and returns the size of the output.
-func (a *active[T]) measure(ctx context.Context, sample []read.Placed) (int64, error) {
+func (a *active[T]) measure(ctx context.Context, sample []corpus.Placed) (int64, error) {
 	var size byteCounter
 	compressed, err := formats.Compress(&size, a.Output.Path)
 	if err != nil {
 		return 0, err
 	}
-	w, err := a.Encoder.NewWriter(compressed, a.Output.options(a.env, a.metadata()))
+	w, err := a.Layout.NewWriter(compressed, a.Output.options(a.env, a.metadata()))
 	if err != nil {
 		return 0, err
 	}

@@ -5,7 +5,9 @@ import (
 	"io"
 	"sync"
 
+	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/discbracket"
+	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
@@ -16,11 +18,14 @@ import (
 // A File is an output that is written from start to end: a file, a pipe or
 // standard output.
 type File[T any] struct {
-	Output  Output
-	Encoder Encoder[T]
+	Output Output
+	Layout Layout[T]
 
 	// Settings is called at the first results, which settle some of them.
 	Settings func() step.Settings
+
+	// SkipBad goes on after a result that the format cannot hold.
+	SkipBad bool
 
 	// eager passes each batch on at once, to a reader that may be waiting for it.
 	eager bool
@@ -28,14 +33,17 @@ type File[T any] struct {
 
 // Write stores batches of results.
 func (f File[T]) Write(ctx context.Context, e *env.Env, batches pipeline.Source[[]T]) error {
-	if f.Encoder.Binary && f.Output.IsTerminal(e) {
+	if f.Layout.Binary && f.Output.IsTerminal(e) {
 		return usage.Errorf("%s is not for a terminal: name a file for -o, or use a pipe", f.Output.To)
 	}
-	if err := f.Encoder.check(f.Output); err != nil {
+	if err := f.Layout.check(f.Output); err != nil {
 		return err
 	}
+	if f.SkipBad {
+		f.Layout = f.Layout.skipping(e.Log)
+	}
 	return f.Output.Create(e, func(file io.Writer) error {
-		open := sync.OnceValues(func() (Writer[T], error) { return f.Encoder.NewWriter(file, f.Output.options(e, f.Settings())) })
+		open := sync.OnceValues(func() (Writer[T], error) { return f.Layout.NewWriter(file, f.Output.options(e, f.Settings())) })
 		err := pipeline.Run(ctx, batches, pipeline.ForEach(func(batch []T) error {
 			w, err := open()
 			if err != nil {
@@ -66,6 +74,23 @@ func WriteSentences(ctx context.Context, e *env.Env, source pipeline.Source[*tre
 	if err != nil {
 		return err
 	}
-	file := File[*tree.Sentence]{Output: out, Encoder: Sentences(format), Settings: settings}
+	file := File[*tree.Sentence]{Output: out, Layout: Sentences(format), Settings: settings}
 	return file.Write(ctx, e, pipeline.Through(source, step.Batches()))
+}
+
+// WriteCells stores a whole table, whose columns no struct describes.
+func WriteCells(e *env.Env, out Output, format formats.Format, name string, settings step.Settings, columns []table.Column, rows [][]table.Cell) error {
+	if format.Binary && out.IsTerminal(e) {
+		return usage.Errorf("%s is not for a terminal: name a file for -o, or use a pipe", out.To)
+	}
+	return out.Create(e, func(file io.Writer) error {
+		w, err := table.NewCellWriter(file, format.Name, name, columns, out.options(e, settings))
+		if err != nil {
+			return usage.Errorf("%w", err)
+		}
+		if err := writeAll(w, rows); err != nil {
+			return err
+		}
+		return w.Close()
+	})
 }

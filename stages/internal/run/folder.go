@@ -28,7 +28,7 @@ func (f Folder) Make() error {
 	if isFile || f.Path == "-" {
 		return usage.Errorf("-o %s: a folder is needed", f.Path)
 	}
-	if err := f.Env.Inputs.CheckFolder(f.Path); err != nil {
+	if err := f.Env.Protected.CheckFolder(f.Path); err != nil {
 		return err
 	}
 	return os.MkdirAll(f.Path, 0o777)

@@ -18,14 +18,26 @@ import (
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 )
 
-// Output is stages.Output, which has the documentation.
-type Output struct {
+// A Target says where a job's results go.
+type Target struct {
+	// Path is a file, which appears whole or not at all, or is empty or "-" for
+	// standard output. To a run that can resume, a folder is a data set.
 	Path string
-	To   string
+
+	To string // a format's name; if empty, Path's extension decides
+
+	// Metadata is added to what the run records of itself.
 	formats.WriteOptions
-	Overwrite   bool
+
+	// Overwrite starts a data set again in place of resuming it.
+	Overwrite bool
+
+	// CommitEvery is how often a data set gets a new part; 0 is a minute.
 	CommitEvery time.Duration
 }
+
+// An Output is a Target with the methods that only commands need.
+type Output Target
 
 // IsStdout reports whether results go to standard output.
 func (o Output) IsStdout() bool { return o.Path == "" || o.Path == "-" || o.Path == "/dev/stdout" }
@@ -43,6 +55,12 @@ func (o Output) IsFolder() bool {
 	}
 	info, err := os.Stat(o.Path)
 	return err == nil && info.IsDir()
+}
+
+// IsDataSet reports whether the output is a folder of Parquet parts.
+func (o Output) IsDataSet() bool {
+	format, _ := o.Format(formats.Format{}) // a wrong one is reported by whoever needs it
+	return o.IsFolder() && !format.FileEach
 }
 
 // IsUnnamed reports whether nothing says which format to write.
@@ -137,7 +155,7 @@ func (o Output) Check(e *env.Env) error {
 		name = "standard output"
 		info, err = file.Stat()
 	}
-	if err == nil && info.Mode().IsRegular() && e.Inputs.Has(info) {
+	if err == nil && info.Mode().IsRegular() && e.Protected.Has(info) {
 		return usage.Errorf("%s is both an input and the output", name)
 	}
 	return nil

@@ -10,21 +10,23 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
 // A Run is a source, a step and an output.
 type Run[T any] struct {
-	Input   read.Input
-	Step    step.Step[T]
-	Output  Output
-	Encoder Encoder[T]
+	Corpus *corpus.Corpus
+	Use    corpus.Use
+	Step   step.Step[T]
+	Output Output
+	Layout Layout[T]
 
 	// Command is recorded with the settings. If it is empty, the step's name is.
 	Command string
@@ -41,7 +43,7 @@ type Run[T any] struct {
 type active[T any] struct {
 	Run[T]
 	env      *env.Env
-	reader   *read.Reader
+	reader   *corpus.Reader
 	settings step.Settings
 
 	// newWorker first hands out the worker that showed the step to be sound.
@@ -57,19 +59,33 @@ type outcome[T any] struct {
 	fields  []tree.Field // of the first sentence
 }
 
+// Open opens the corpus of a run. For a data set that has been begun, it is read as
+// it was then.
+func Open(ctx context.Context, e *env.Env, in corpus.Input, out Output) (*corpus.Corpus, error) {
+	if !out.IsDataSet() {
+		if out.Overwrite || out.CommitEvery != 0 {
+			return nil, usage.Errorf("--overwrite and --commit-every are for a data set, which is Parquet in an output that ends in /")
+		}
+		return corpus.Open(ctx, e, in)
+	}
+	if in.Reading = reading.Today; !out.Overwrite {
+		in.Reading = dataset.ReadingOf(out.Path)
+	}
+	c, err := corpus.Open(ctx, e, in)
+	if err == nil && !dataset.Is(out.Path) {
+		c.WillBeRecorded()
+	}
+	return c, err
+}
+
 // Do carries out the run, and logs a summary.
 func (r Run[T]) Do(ctx context.Context, e *env.Env) error {
-	isDataSet := r.Output.IsFolder() && !r.Encoder.fileEach
-	r.Input.Version1 = isDataSet && !r.Output.Overwrite && dataset.IsOfVersion1(r.Output.Path)
 	a, err := r.start(e)
 	if err != nil {
 		return err
 	}
-	if isDataSet {
+	if r.Output.IsDataSet() {
 		return a.writeDataSet(ctx)
-	}
-	if r.Output.Overwrite || r.Output.CommitEvery != 0 {
-		return usage.Errorf("--overwrite and --commit-every are for a data set, which is Parquet in an output that ends in /")
 	}
 	if r.Output.IsFolder() {
 		return a.writeSentenceFiles(ctx)
@@ -77,22 +93,45 @@ func (r Run[T]) Do(ctx context.Context, e *env.Env) error {
 	return a.writeFile(ctx)
 }
 
+// Each carries out the run with take in place of an output. It returns what an
+// output would have recorded, and logs a summary.
+func (r Run[T]) Each(ctx context.Context, e *env.Env, take func(T) error) (step.Settings, error) {
+	a, err := r.start(e)
+	if err != nil {
+		return nil, err
+	}
+	err = a.summarised(func(batches pipeline.Source[[]T]) error {
+		return pipeline.Run(ctx, batches, pipeline.ForEach(func(batch []T) error {
+			for _, result := range batch {
+				if err := take(result); err != nil {
+					return err
+				}
+			}
+			return nil
+		}))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return a.metadata(), nil
+}
+
 func (r Run[T]) start(e *env.Env) (*active[T], error) {
-	first, err := r.Step.Start()
+	first, err := step.Start(r.Step)
 	if err != nil {
 		return nil, err
 	}
-	reader, err := read.Open(e, r.Input)
+	reader, err := r.Corpus.NewReader(e, r.Use)
 	if err != nil {
 		return nil, err
 	}
-	if r.Input.SkipBad {
-		r.Encoder = r.Encoder.skipping(e.Log)
+	if r.Corpus.Input().SkipBad {
+		r.Layout = r.Layout.skipping(e.Log)
 	}
 	var taken atomic.Bool
 	newWorker := func() (step.Worker[T], error) {
 		if taken.Swap(true) {
-			return r.Step.Start()
+			return step.Start(r.Step)
 		}
 		return first, nil
 	}
@@ -108,7 +147,7 @@ func (r Run[T]) ownSettings() step.Settings {
 	if r.Output.IsFolder() {
 		return name.With(step.Settings{"columns": strings.Join(r.Output.Columns, ",")})
 	}
-	return name.With(step.Settings{"shard": r.Input.Shard.String()})
+	return name.With(step.Settings{"shard": corpus.ShardName(r.Corpus.Input().Shard)})
 }
 
 // metadata adds to the settings what the first sentences have shown.
@@ -117,6 +156,12 @@ func (a *active[T]) metadata() step.Settings {
 }
 
 func (a *active[T]) writeFile(ctx context.Context) error {
+	file := File[T]{Output: a.Output, Layout: a.Layout, Settings: a.metadata, eager: a.Corpus.HasStream() && a.Output.IsStream()}
+	return a.summarised(func(batches pipeline.Source[[]T]) error { return file.Write(ctx, a.env, batches) })
+}
+
+// summarised gives all results to use, and then logs how many there were.
+func (a *active[T]) summarised(use func(pipeline.Source[[]T]) error) error {
 	start := time.Now()
 	var total dataset.Tally
 	var words int64
@@ -125,8 +170,7 @@ func (a *active[T]) writeFile(ctx context.Context) error {
 		words += o.words
 		return o.results, nil
 	}))
-	file := File[T]{Output: a.Output, Encoder: a.Encoder, Settings: a.metadata, eager: a.reader.HasStream() && a.Output.IsStream()}
-	if err := file.Write(ctx, a.env, batches); err != nil {
+	if err := use(batches); err != nil {
 		return err
 	}
 	a.summarise(total, words, time.Since(start))
@@ -134,34 +178,34 @@ func (a *active[T]) writeFile(ctx context.Context) error {
 }
 
 func (a *active[T]) allOutcomes() pipeline.Source[outcome[T]] {
-	return read.WithProgress(a.reader, a.outcomes(a.reader.Placed()))
+	return corpus.WithProgress(a.reader, a.outcomes(a.reader.Placed()))
 }
 
-func (a *active[T]) outcomes(source pipeline.Source[read.Placed]) pipeline.Source[outcome[T]] {
-	batches := pipeline.Through(source, pipeline.Batch(step.BatchWords, func(p read.Placed) int { return len(p.Words) }))
+func (a *active[T]) outcomes(source pipeline.Source[corpus.Placed]) pipeline.Source[outcome[T]] {
+	batches := pipeline.Through(source, pipeline.Batch(step.BatchWords, func(p corpus.Placed) int { return len(p.Words) }))
 	if a.Inspect != nil {
-		batches = pipeline.Through(batches, pipeline.Map(func(batch []read.Placed) ([]read.Placed, error) {
-			return batch, a.Inspect(read.Unplace(batch))
+		batches = pipeline.Through(batches, pipeline.Map(func(batch []corpus.Placed) ([]corpus.Placed, error) {
+			return batch, a.Inspect(corpus.Unplace(batch))
 		}))
 	}
-	return pipeline.Through(batches, pipeline.Parallel(a.env.Workers, func() (func([]read.Placed) (outcome[T], error), error) {
+	return pipeline.Through(batches, pipeline.Parallel(a.env.Workers, func() (func([]corpus.Placed) (outcome[T], error), error) {
 		work, err := a.newWorker()
-		return func(batch []read.Placed) (outcome[T], error) { return a.process(work, batch) }, err
+		return func(batch []corpus.Placed) (outcome[T], error) { return a.process(work, batch) }, err
 	}))
 }
 
-func (a *active[T]) process(work step.Worker[T], batch []read.Placed) (o outcome[T], err error) {
+func (a *active[T]) process(work step.Worker[T], batch []corpus.Placed) (o outcome[T], err error) {
 	// The step may change the sentences, so these come first.
-	given := read.Unplace(batch)
+	given := corpus.Unplace(batch)
 	o.next, o.words, o.fields = batch[len(batch)-1].Next(), count(given).Words, batch[0].Fields
 	if o.results, err = work(given); err != nil {
 		return o, err
 	}
 	a.reader.Finish(len(batch), int(o.words))
-	if a.Encoder.sentences != nil {
-		o.tally = count(a.Encoder.sentences(o.results))
+	if a.Layout.sentences != nil {
+		o.tally = count(a.Layout.sentences(o.results))
 	} else {
-		o.tally = count(read.Unplace(batch))
+		o.tally = count(corpus.Unplace(batch))
 	}
 	return o, nil
 }

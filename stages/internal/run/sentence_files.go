@@ -39,7 +39,7 @@ func (a *active[T]) writeSentenceFiles(ctx context.Context) error {
 	err := pipeline.Run(ctx, a.allOutcomes(), pipeline.ForEach(func(o outcome[T]) error {
 		total.Add(o.tally)
 		words += o.words
-		for i, s := range a.Encoder.sentences(o.results) {
+		for i, s := range a.Layout.sentences(o.results) {
 			s.ID = namer.Name(s)
 			if err := a.writeOne(filepath.Join(draft, names.next(s.ID)+".xml"), o.results[i]); err != nil {
 				return err
@@ -80,7 +80,7 @@ func (a *active[T]) writeOne(path string, result T) error {
 	if err != nil {
 		return err
 	}
-	w, err := a.Encoder.NewWriter(file, a.Output.WriteOptions)
+	w, err := a.Layout.NewWriter(file, a.Output.WriteOptions)
 	if err == nil {
 		err = errors.Join(w.Write(result), w.Close())
 	}

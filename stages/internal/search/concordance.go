@@ -12,7 +12,9 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/query"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	drawcmd "github.com/crossbranch/crossbranch/stages/internal/draw"
+	"github.com/crossbranch/crossbranch/stages/internal/queries"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -21,16 +23,16 @@ import (
 const contextWidth = 32
 
 // concordance has a line for each match, under the name of its file.
-func concordance(nodes []shownNode, color string) view {
+func concordance(nodes []queries.Shown, color string) view {
 	newWriter := func(w io.Writer, _ formats.WriteOptions) (run.Writer[found], error) {
 		return &concordanceWriter{Writer: bufio.NewWriter(w), nodes: nodes, color: drawcmd.UsesColor(w, color)}, nil
 	}
-	return view{run.Encoder[found]{NewWriter: newWriter}, func(feature string) bool { return feature == "word" }}
+	return view{run.Layout[found]{NewWriter: newWriter}, func(feature string) bool { return feature == "word" }}
 }
 
 type concordanceWriter struct {
 	*bufio.Writer
-	nodes  []shownNode
+	nodes  []queries.Shown
 	color  bool
 	source string // of the last line
 }
@@ -42,10 +44,19 @@ func (w *concordanceWriter) Write(f found) error {
 		fmt.Fprintln(&lines, printable(f.Source))
 	}
 	for _, match := range f.matches {
-		fmt.Fprintf(&lines, "%6s  %s\n", printable(f.ID), w.line(f.Sentence, match))
+		neighbours(&lines, f.Sentence, 0)
+		fmt.Fprintf(&lines, "%6s  %s\n", printable(f.ID), w.line(f.Sentence, match.Nodes))
+		neighbours(&lines, f.Sentence, 1)
 	}
 	_, err := w.WriteString(lines.String())
 	return err
+}
+
+// neighbours adds a line with the sentence's context on one side, if it has any.
+func neighbours(lines *strings.Builder, s *tree.Sentence, side int) {
+	if text := queries.FieldOf(s, corpus.ContextColumns()[side]); !text.Null {
+		fmt.Fprintf(lines, "%6s  %s\n", "<>"[side:side+1], printable(text.Value))
+	}
 }
 
 func (w *concordanceWriter) Close() error { return w.Flush() }
@@ -55,10 +66,10 @@ func (w *concordanceWriter) Close() error { return w.Flush() }
 func (w *concordanceWriter) owners(s *tree.Sentence, match query.Match) []int {
 	owners, sizes := slices.Repeat([]int{-1}, len(s.Words)), make([]int, len(s.Words))
 	for i, node := range w.nodes {
-		if match[node.place].Node == nil {
+		if match[node.Place].Node == nil {
 			continue
 		}
-		positions := match[node.place].Positions()
+		positions := match[node.Place].Positions()
 		for _, position := range positions {
 			if owners[position] < 0 || len(positions) <= sizes[position] {
 				owners[position], sizes[position] = i, len(positions)
@@ -98,7 +109,7 @@ func (w *concordanceWriter) marked(words string, owner int) string {
 	}
 	name := ""
 	if len(w.nodes) > 1 {
-		name = w.nodes[owner].name
+		name = w.nodes[owner].Name
 	}
 	if !w.color {
 		return "[" + words + "]" + name

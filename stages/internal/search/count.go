@@ -2,127 +2,86 @@ package search
 
 import (
 	"cmp"
-	"io"
+	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/rs/zerolog"
-
-	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table"
-	"github.com/crossbranch/crossbranch/internal/report"
-	"github.com/crossbranch/crossbranch/internal/texttable"
-	"github.com/crossbranch/crossbranch/internal/usage"
-	"github.com/crossbranch/crossbranch/query"
-	"github.com/crossbranch/crossbranch/stages/internal/run"
+	"github.com/crossbranch/crossbranch/metrics/estimate"
+	"github.com/crossbranch/crossbranch/stages/internal/env"
+	"github.com/crossbranch/crossbranch/stages/internal/queries"
+	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-// A key is something to count by: a column of the sentence, or a feature of the match.
-type key struct {
-	table.Column
-	uses []string // features
+// Counts are how often a query matches, by the values of some columns.
+type Counts struct {
+	// By has the columns as they were asked for, which Where takes too. A query
+	// that has variants is always counted by those, last.
+	By []string
 
-	// One of these is set.
-	ofSentence func(*tree.Sentence) string
-	ofMatch    func(*tree.Sentence, query.Match) string
+	// Rows are in the order of the corpus's own columns, and then the most frequent
+	// first. A part of the corpus with no match has one too.
+	Rows []Count
+
+	Sentences, Words int64 // that were searched
+
+	// Warnings say why the matches may not be those that were meant.
+	Warnings []string
+
+	columns  []table.Column // By's
+	variant  int            // the place of that column among those, or -1
+	settings step.Settings  // how they were made
 }
 
-func newKey(name string, nodes []shownNode, kept []tree.Field) (key, error) {
-	k := key{Column: table.Column{Name: name}}
-	standard := map[string]func(*tree.Sentence) string{
-		"source": func(s *tree.Sentence) string { return s.Source },
-		"doc_id": func(s *tree.Sentence) string { return s.DocID },
-		"id":     func(s *tree.Sentence) string { return s.ID },
-		"status": statusOf,
-	}
-	if k.ofSentence = standard[name]; k.ofSentence != nil {
-		return k, nil
-	}
-	choices := slices.Sorted(maps.Keys(standard))
-	for _, field := range kept {
-		if field.Name == name {
-			k.Type, k.ofSentence = field.Type, func(s *tree.Sentence) string { return fieldOf(s, field).Value }
-			return k, nil
-		}
-		choices = append(choices, field.Name)
-	}
-	if name == "order" {
-		k.uses, k.ofMatch = []string{"head"}, func(_ *tree.Sentence, m query.Match) string { return order(nodes, m) }
-		return k, nil
-	}
-	choices = append(choices, "order")
-	for _, node := range nodes {
-		if feature, ok := strings.CutPrefix(strings.TrimPrefix(name, "#"), node.name+"."); ok {
-			return nodeKey(k, node, feature)
-		}
-		choices = append(choices, node.name+".FEATURE")
-	}
-	return k, usage.Errorf("--by %s: choose from %s", name, strings.Join(choices, ", "))
+// A Count is one row of Counts.
+type Count struct {
+	Values []tree.Field // for each of By
+
+	// Sentences are those with a match, and Words all that the row's part of the corpus has.
+	Matches, Sentences, Words int64
+
+	// Share is of the matches whose values differ in no more than their variant. It is
+	// nil if there are none, or no variants.
+	Share *estimate.Interval
+
+	rate, share estimate.Proportion
 }
 
-func statusOf(s *tree.Sentence) string {
-	if s.Parse == nil {
-		return string(tree.StatusOK)
+// PerMillion is the rate of the matches in words.
+func (c Count) PerMillion() float64 { return 1e6 * float64(c.Matches) / float64(max(c.Words, 1)) }
+
+// Count counts the matches by the named columns.
+func (s *Search) Count(ctx context.Context, e *env.Env, by []string) (*Counts, error) {
+	c, err := s.newCounter(by)
+	if err != nil {
+		return nil, err
 	}
-	return string(s.Parse.Status)
+	sc := s.newScan(e, need{uses: c.uses, everySentence: true})
+	settings, err := sc.each(ctx, c.add)
+	if err != nil {
+		return nil, err
+	}
+	counts := c.result()
+	for _, warning := range counts.Warnings {
+		e.Log.Warn().Msg(warning)
+	}
+	counts.settings, counts.Warnings = settings, append(sc.warnings(), counts.Warnings...)
+	return counts, nil
 }
 
-// featureNames are the table's words for what the query language calls otherwise.
-var featureNames = map[string]string{"label": "cat", "function": "func", "head": "word", "tag": "pos"}
-
-func nodeKey(k key, node shownNode, name string) (key, error) {
-	value := func(s *tree.Sentence, n query.Node) string { return wordsOf(s, n.Node) }
-	k.uses = []string{"word"}
-	if name != "words" {
-		feature, err := query.NewFeature(cmp.Or(featureNames[name], name))
-		if err != nil {
-			return k, usage.Errorf("--by %s: %w", k.Name, err)
-		}
-		value, k.uses, k.Type = feature.Value, feature.Uses(), feature.Type()
-	}
-	k.ofMatch = func(s *tree.Sentence, m query.Match) string {
-		if m[node.place].Node == nil {
-			return ""
-		}
-		return value(s, m[node.place])
-	}
-	return k, nil
-}
-
-// counts writes a table in a format, or as text for the zero Format.
-func counts(log zerolog.Logger, nodes []shownNode, by []string, out run.Output, format formats.Format) (view, error) {
-	var keys []key
-	for i, name := range by {
-		k, err := newKey(name, nodes, out.Fields)
-		if err != nil {
-			return view{}, err
-		}
-		if slices.Index(by, name) == i {
-			keys = append(keys, k)
-		}
-	}
-	newWriter := func(w io.Writer, options formats.WriteOptions) (run.Writer[found], error) {
-		return &counter{log: log, keys: keys, out: w, format: format, options: options, groups: map[string]*group{}}, nil
-	}
-	uses := func(feature string) bool {
-		return slices.ContainsFunc(keys, func(k key) bool { return slices.Contains(k.uses, feature) })
-	}
-	return view{run.Encoder[found]{Binary: format.Binary, NewWriter: newWriter}, uses}, nil
-}
-
-// A counter writes when it is closed.
+// A counter adds up what is found, in the order of the corpus.
 type counter struct {
-	log     zerolog.Logger
-	keys    []key
-	out     io.Writer
-	format  formats.Format
-	options formats.WriteOptions
+	Counts
+	keys   []queries.Column
+	values []string // scratch
 
 	groups  map[string]*group
 	inOrder []*group
+
+	source, docID string                          // of the last sentence
+	open          map[*estimate.Tally[*line]]bool // those that its document has reached
 }
 
 // A group is the sentences with the same values for the keys that are columns.
@@ -130,161 +89,213 @@ type group struct {
 	values []string // by key, with none for those of a match
 	words  int64
 	lines  map[string]*line
+
+	rates    estimate.Tally[*line]
+	families map[string]*family
+}
+
+// A family is a group's matches whose values differ in no more than their variant.
+type family struct {
+	values []string // with no variant
+	shares estimate.Tally[*line]
 }
 
 // A line counts the matches of a group with the same values for the other keys.
 type line struct {
 	values             []string
+	family             *family // nil if there are no variants
 	matches, sentences int64
-	last               int64 // tells its latest sentence, by the group's words up to there
+	last               int64 // the number of its latest sentence, from 1
 }
 
 func joined(values []string) string { return strings.Join(values, "\x00") }
 
-func (c *counter) Write(f found) error {
-	values := make([]string, len(c.keys))
-	for i, k := range c.keys {
-		if k.ofSentence != nil {
-			values[i] = k.ofSentence(f.Sentence)
+func (s *Search) newCounter(by []string) (c *counter, err error) {
+	c = &counter{groups: map[string]*group{}, open: map[*estimate.Tally[*line]]bool{}}
+	for _, name := range queries.Rejoin(by) {
+		if !slices.Contains(c.By, name) {
+			c.By = append(c.By, name)
 		}
 	}
-	g := c.group(values)
-	g.words += int64(len(f.Words))
+	if c.keys, err = s.Columns(c.By); err != nil {
+		return nil, err
+	}
+	c.variant = slices.IndexFunc(c.keys, func(k queries.Column) bool { return k.Name == queries.Variant && !k.OfSentence })
+	if c.variant < 0 && slices.Contains(s.query.OwnColumns(), queries.Variant) && !slices.Contains(c.By, queries.Variant) {
+		return s.newCounter(append(c.By, queries.Variant))
+	}
+	c.values = make([]string, len(c.keys))
+	for _, key := range c.keys {
+		c.columns = append(c.columns, table.Column{Name: key.Name, Type: key.Type})
+	}
+	return c, nil
+}
+
+func (c *counter) uses(feature string) bool {
+	return slices.ContainsFunc(c.keys, func(k queries.Column) bool { return slices.Contains(k.Uses, feature) })
+}
+
+func (c *counter) add(f found) error {
+	if f.Source != c.source || f.DocID != c.docID {
+		c.endDocument()
+		c.source, c.docID = f.Source, f.DocID
+	}
+	for i, k := range c.keys {
+		if c.values[i] = ""; k.OfSentence {
+			c.values[i] = k.Value(f.Sentence, nil)
+		}
+	}
+	g := c.group(c.values)
+	c.Sentences, c.Words, g.words = c.Sentences+1, c.Words+int64(len(f.Words)), g.words+int64(len(f.Words))
+	g.rates.Grow(len(f.Words))
+	c.open[&g.rates] = true
 	for _, match := range f.matches {
 		for i, k := range c.keys {
-			if k.ofMatch != nil {
-				values[i] = k.ofMatch(f.Sentence, match)
+			if !k.OfSentence {
+				c.values[i] = k.Value(f.Sentence, match.Nodes)
 			}
 		}
-		l := g.lines[joined(values)]
-		if l == nil {
-			l = &line{values: slices.Clone(values)}
-			g.lines[joined(values)] = l
-		}
-		l.matches++
-		if l.last != g.words {
-			l.sentences, l.last = l.sentences+1, g.words
-		}
+		c.hit(g, c.line(g, c.values))
 	}
 	return nil
+}
+
+func (c *counter) hit(g *group, l *line) {
+	if l.matches++; l.last != c.Sentences {
+		l.sentences, l.last = l.sentences+1, c.Sentences
+	}
+	g.rates.Hit(l)
+	if l.family != nil {
+		l.family.shares.Grow(1)
+		l.family.shares.Hit(l)
+		c.open[&l.family.shares] = true
+	}
+}
+
+func (c *counter) endDocument() {
+	for tally := range c.open {
+		tally.EndDocument()
+	}
+	clear(c.open)
 }
 
 func (c *counter) group(values []string) *group {
 	g := c.groups[joined(values)]
 	if g == nil {
-		g = &group{values: slices.Clone(values), lines: map[string]*line{}}
+		g = &group{values: slices.Clone(values), lines: map[string]*line{}, families: map[string]*family{}}
 		c.groups[joined(values)], c.inOrder = g, append(c.inOrder, g)
 	}
 	return g
 }
 
-// rows returns each group's lines, the most frequent first. A group with no match
-// has one too.
-func (c *counter) rows() (rows [][]tree.Field) {
+func (c *counter) line(g *group, values []string) *line {
+	l := g.lines[joined(values)]
+	if l != nil {
+		return l
+	}
+	l = &line{values: slices.Clone(values)}
+	g.lines[joined(values)] = l
+	if c.variant >= 0 {
+		shared := withValue(values, c.variant, "")
+		if g.families[joined(shared)] == nil {
+			g.families[joined(shared)] = &family{values: shared}
+		}
+		l.family = g.families[joined(shared)]
+	}
+	return l
+}
+
+func withValue(values []string, place int, value string) []string {
+	values = slices.Clone(values)
+	values[place] = value
+	return values
+}
+
+func (c *counter) result() *Counts {
+	c.endDocument()
 	if len(c.groups) == 0 {
 		c.group(make([]string, len(c.keys)))
 	}
-	slices.SortStableFunc(c.inOrder, c.compareGroups)
+	var lines []*line
 	for _, g := range c.inOrder {
-		lines := slices.SortedFunc(maps.Values(g.lines), func(a, b *line) int {
-			return cmp.Or(cmp.Compare(b.matches, a.matches), slices.Compare(a.values, b.values))
-		})
-		if len(lines) == 0 {
-			lines = []*line{{values: g.values}}
+		lines = slices.AppendSeq(lines, maps.Values(g.lines))
+	}
+	for i := range c.keys {
+		if len(lines) > 0 && !slices.ContainsFunc(lines, func(l *line) bool { return l.values[i] != "" }) {
+			c.Warnings = append(c.Warnings, "no match has a value for "+c.By[i])
 		}
-		for _, l := range lines {
-			var row []tree.Field
-			for i, value := range l.values {
-				row = append(row, tree.Field{Type: c.keys[i].Type, Value: value, Null: value == ""})
-			}
-			rate := 1e6 * float64(l.matches) / float64(max(g.words, 1))
-			perMillion := tree.Field{Type: tree.FloatField, Value: strconv.FormatFloat(rate, 'f', 2, 64), Null: g.words == 0}
-			rows = append(rows, append(row, whole(l.matches), whole(l.sentences), whole(g.words), perMillion))
+		if i == c.variant {
+			c.completeVariants(lines)
 		}
 	}
+	slices.SortStableFunc(c.inOrder, c.compareGroups)
+	for _, g := range c.inOrder {
+		c.Rows = append(c.Rows, c.rowsOf(g)...)
+	}
+	return &c.Counts
+}
+
+// completeVariants gives each family a line for every variant, since a share of 0
+// has an interval too.
+func (c *counter) completeVariants(lines []*line) {
+	variants := map[string]bool{}
+	for _, l := range lines {
+		variants[l.values[c.variant]] = true
+	}
+	for _, g := range c.inOrder {
+		for _, f := range g.families {
+			for variant := range variants {
+				c.line(g, withValue(f.values, c.variant, variant))
+			}
+		}
+	}
+}
+
+func (c *counter) rowsOf(g *group) (rows []Count) {
+	// The variants of a family stay together.
+	family := func(l *line) (matches float64, values []string) {
+		if l.family == nil {
+			return 0, nil
+		}
+		return l.family.shares.Proportion(l).Cases, l.family.values
+	}
+	lines := slices.SortedFunc(maps.Values(g.lines), func(a, b *line) int {
+		aMatches, aValues := family(a)
+		bMatches, bValues := family(b)
+		return cmp.Or(cmp.Compare(bMatches, aMatches), slices.Compare(aValues, bValues), cmp.Compare(b.matches, a.matches), slices.Compare(a.values, b.values))
+	})
+	if len(lines) == 0 {
+		lines = []*line{{values: g.values}}
+	}
+	for _, l := range lines {
+		row := Count{Values: c.fields(l.values), Matches: l.matches, Sentences: l.sentences, Words: g.words, rate: g.rates.Proportion(l)}
+		if l.family != nil {
+			row.share = l.family.shares.Proportion(l)
+			row.Share = new(row.share.Interval())
+		}
+		rows = append(rows, row)
+	}
 	return rows
+}
+
+func (c *Counts) fields(values []string) []tree.Field {
+	fields := make([]tree.Field, len(values))
+	for i, value := range values {
+		fields[i] = tree.Field{Name: c.columns[i].Name, Type: c.columns[i].Type, Value: value, Null: value == ""}
+	}
+	return fields
 }
 
 // compareGroups sorts by kept columns, such as years. Sources and ids stay in the
 // order of the input.
 func (c *counter) compareGroups(a, b *group) int {
 	for i, k := range c.keys {
-		if !slices.ContainsFunc(c.options.Fields, func(f tree.Field) bool { return f.Name == k.Name }) {
-			if k.ofSentence != nil {
-				return 0
-			}
-			continue
+		if k.OfSentence && !k.Kept {
+			return 0
 		}
-		x, _ := strconv.ParseFloat(a.values[i], 64) // 0 for a word
-		y, _ := strconv.ParseFloat(b.values[i], 64)
-		if order := cmp.Or(cmp.Compare(x, y), cmp.Compare(a.values[i], b.values[i])); order != 0 {
+		if order := queries.CompareValues(a.values[i], b.values[i]); order != 0 {
 			return order
 		}
 	}
 	return 0
-}
-
-func whole(n int64) tree.Field {
-	return tree.Field{Type: tree.IntField, Value: strconv.FormatInt(n, 10)}
-}
-
-func (c *counter) columns() []table.Column {
-	figures := []table.Column{
-		{Name: "matches", Type: tree.IntField}, {Name: "sentences", Type: tree.IntField},
-		{Name: "words", Type: tree.IntField}, {Name: "per_million", Type: tree.FloatField},
-	}
-	var columns []table.Column
-	for _, k := range c.keys {
-		k.Name = freeName(strings.ReplaceAll(strings.TrimPrefix(k.Name, "#"), ".", "_"), slices.Concat(columns, figures))
-		columns = append(columns, k.Column)
-	}
-	return append(columns, figures...)
-}
-
-func (c *counter) warnOfEmptyKeys() {
-	var lines []*line
-	for _, g := range c.inOrder {
-		lines = slices.AppendSeq(lines, maps.Values(g.lines))
-	}
-	for i, k := range c.keys {
-		if len(lines) > 0 && !slices.ContainsFunc(lines, func(l *line) bool { return l.values[i] != "" }) {
-			c.log.Warn().Msgf("no match has a value for %s", k.Name)
-		}
-	}
-}
-
-func (c *counter) Close() error {
-	c.warnOfEmptyKeys()
-	if !c.format.Holds.Rows {
-		return c.print()
-	}
-	w, err := table.NewCellWriter(c.out, c.format.Name, "counts", c.columns(), c.options)
-	if err != nil {
-		return err
-	}
-	for _, row := range c.rows() {
-		var cells []table.Cell
-		for _, field := range row {
-			cells = append(cells, table.FieldCell(field))
-		}
-		if err := w.Write(cells); err != nil {
-			return err
-		}
-	}
-	return w.Close()
-}
-
-func (c *counter) print() error {
-	text := &texttable.Table{Names: len(c.keys)}
-	for _, column := range c.columns() {
-		text.Header = append(text.Header, column.Name)
-	}
-	for _, row := range c.rows() {
-		var cells []string
-		for _, field := range row {
-			cells = append(cells, cmp.Or(printable(field.Value), "-"))
-		}
-		text.Add(cells...)
-	}
-	return report.Print(c.out, text)
 }

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
-	"github.com/crossbranch/crossbranch/internal/report"
 	"github.com/crossbranch/crossbranch/metrics/figure"
 	"github.com/crossbranch/crossbranch/metrics/stats"
 	oraclecmd "github.com/crossbranch/crossbranch/stages/internal/oracle"
+	"github.com/crossbranch/crossbranch/stages/internal/report"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 )
 

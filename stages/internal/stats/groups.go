@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/crossbranch/crossbranch/metrics/stats"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -42,7 +42,7 @@ func valueOf(s *tree.Sentence, column string) (string, error) {
 	case "doc_id":
 		return cmp.Or(s.DocID, noValue), nil
 	}
-	return "", read.Fault(s, fmt.Errorf("there is no column %q to group by, only %s", column, strings.Join(append(names, "source", "doc_id"), ", ")))
+	return "", corpus.Fault(s, fmt.Errorf("there is no column %q to group by, only %s", column, strings.Join(append(names, "source", "doc_id"), ", ")))
 }
 
 // A group is one corpus of the result: the inputs of one name, or those of their

@@ -3,10 +3,10 @@ package stats
 import (
 	"io"
 
-	"github.com/crossbranch/crossbranch/internal/report"
 	"github.com/crossbranch/crossbranch/internal/texttable"
 	"github.com/crossbranch/crossbranch/metrics/stats"
 	"github.com/crossbranch/crossbranch/stages/internal/outline"
+	"github.com/crossbranch/crossbranch/stages/internal/report"
 )
 
 // shownLabels is how many labels of each corpus are printed. The folder has all.

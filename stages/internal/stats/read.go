@@ -6,15 +6,14 @@ import (
 	"slices"
 
 	"github.com/crossbranch/crossbranch/formats"
-	"github.com/crossbranch/crossbranch/formats/all"
 	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/metrics/stats"
 	"github.com/crossbranch/crossbranch/oracle"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 	oraclecmd "github.com/crossbranch/crossbranch/stages/internal/oracle"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -22,6 +21,7 @@ import (
 // A statsReader turns files of trees, and tables of earlier runs, into analyses.
 type statsReader struct {
 	*measurement
+	corpus *corpus.Corpus
 	parsed bool // whatever the files say
 
 	// Files of trees wait here and are read together, so that a split or a head
@@ -33,8 +33,8 @@ type statsReader struct {
 func (m *measurement) analyses(input statsInput) pipeline.Source[stats.Analysis] {
 	parsed := slices.Contains(m.options.Parsed, everyCorpus) || slices.Contains(m.options.Parsed, input.name)
 	source := func(ctx context.Context, out chan<- stats.Analysis) error {
-		r := &statsReader{measurement: m, parsed: parsed, streams: map[string]*formats.Input{}}
-		for _, file := range input.files {
+		r := &statsReader{measurement: m, corpus: input.Corpus, parsed: parsed, streams: map[string]*formats.Input{}}
+		for _, file := range input.Files() {
 			if isDerivedStats(file.Path) {
 				continue
 			}
@@ -44,14 +44,14 @@ func (m *measurement) analyses(input statsInput) pipeline.Source[stats.Analysis]
 		}
 		return r.readTrees(ctx, out)
 	}
-	if slices.ContainsFunc(input.files, func(file inputs.File) bool { return file.Stream }) {
-		return read.Abandonable(source)
+	if input.HasStream() {
+		return corpus.Abandonable(source)
 	}
 	return source
 }
 
 func (r *statsReader) read(ctx context.Context, file inputs.File, out chan<- stats.Analysis) error {
-	options := r.in.Options(r.env.Log)
+	options := corpus.Options(r.in, r.env.Log)
 	if !file.Stream {
 		options.Notify = func(string) {} // a file of trees is opened again, and says it then
 	}
@@ -65,7 +65,7 @@ func (r *statsReader) read(ctx context.Context, file inputs.File, out chan<- sta
 		if err := r.readTrees(ctx, out); err != nil {
 			return err
 		}
-		opened.Notify = r.in.Options(r.env.Log).Notify
+		opened.Notify = corpus.Options(r.in, r.env.Log).Notify
 		return rows(ctx, out)
 	}
 	switch {
@@ -85,9 +85,8 @@ func (r *statsReader) readTrees(ctx context.Context, out chan<- stats.Analysis) 
 	if len(r.trees) == 0 {
 		return nil
 	}
-	in := r.in
-	in.Files, in.Read, r.trees = r.trees, r.resume, nil
-	reader, err := read.Open(r.env, in)
+	reader, err := r.corpus.Part(ctx, r.trees, r.streams).NewReader(r.env, corpus.Use{})
+	r.trees = nil
 	if err != nil {
 		return err
 	}
@@ -95,18 +94,6 @@ func (r *statsReader) readTrees(ctx context.Context, out chan<- stats.Analysis) 
 	batches := pipeline.Through(reader.Sentences(), step.Batches())
 	newWorker := func() (func([]*tree.Sentence) (stats.Analysis, error), error) { return r.analyse, nil }
 	return pipeline.Through(batches, pipeline.Parallel(r.env.Workers, newWorker))(ctx, out)
-}
-
-// resume is like all.Read, but goes on with a stream that is already open.
-func (r *statsReader) resume(path string, options formats.ReadOptions) read.Sentences {
-	opened := r.streams[path]
-	if opened == nil {
-		return all.Read(path, options)
-	}
-	return func(yield func(*tree.Sentence, error) bool) {
-		defer opened.Close()
-		all.Formats.Read(opened)(yield)
-	}
 }
 
 func (r *statsReader) analyse(batch []*tree.Sentence) (stats.Analysis, error) {

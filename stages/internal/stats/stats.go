@@ -14,46 +14,52 @@ import (
 	"github.com/crossbranch/crossbranch/metrics/stats"
 	"github.com/crossbranch/crossbranch/oracle"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 	oraclecmd "github.com/crossbranch/crossbranch/stages/internal/oracle"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 )
 
-// Options are stages.StatsOptions, which has the documentation.
+// Options say what Job.Measure measures and writes.
 type Options struct {
-	Oracles []oracle.Oracle
+	Oracles []oracle.Oracle // the paper's three if empty
 
+	// Compare makes each input a corpus of its own, where they are else one.
+	// Names, if given, has a name for each, and inputs of one name are one corpus.
 	Compare bool
 	Names   []string
-	Parsed  []string
-	By      string
 
-	Figure figure.Options
+	// Parsed names the corpora whose trees a parser made, or is "all". Only the
+	// table formats tell this of themselves.
+	Parsed []string
 
-	Folder string
-	Swaps  bool
-	JSON   bool
+	// By names a kept column, or source or doc_id. Each of its values makes a corpus.
+	By string
+
+	Figure figure.Options // for the folder's figures
+
+	Folder string // for rows, tables and figures; may be empty
+	Swaps  bool   // write a row for each swap there
+	JSON   bool   // Job.Stats prints JSON in place of tables
 }
 
-// A Result is stages.Statistics, which has the documentation.
+// A Result is what Job.Measure finds.
 type Result struct {
-	Whole   *stats.Corpus
-	Corpora []*stats.Corpus
+	Whole   *stats.Corpus   // all inputs together
+	Corpora []*stats.Corpus // each corpus, in the order of the inputs, and then of By's values
 }
 
 const everyCorpus = "all"
 
-// A statsInput is some files and the name of their corpus.
+// A statsInput is an input and the name of its corpus.
 type statsInput struct {
-	files []inputs.File
-	name  string
+	*corpus.Corpus
+	name string
 }
 
 // Run measures the inputs, which it reads once, and fills the folder if there is one.
-func Run(ctx context.Context, e *env.Env, in read.Input, options Options) (Result, error) {
+func Run(ctx context.Context, e *env.Env, in corpus.Input, options Options) (Result, error) {
 	if options.Swaps && options.Folder == "" {
 		return Result{}, usage.Errorf("--swaps needs a folder to write to, as -o")
 	}
@@ -64,7 +70,7 @@ func Run(ctx context.Context, e *env.Env, in read.Input, options Options) (Resul
 		return Result{}, usage.Errorf("%w", err)
 	}
 	options.Oracles = oraclecmd.Choose(options.Oracles)
-	sources, err := listCorpora(e, in, options)
+	sources, err := listCorpora(ctx, e, in, options)
 	if err != nil {
 		return Result{}, err
 	}
@@ -93,8 +99,8 @@ func Run(ctx context.Context, e *env.Env, in read.Input, options Options) (Resul
 		}
 	}
 	result := groups.result()
-	for _, corpus := range result.Corpora {
-		if summary := corpus.Summary(); summary.Sentences == 0 {
+	for _, measured := range result.Corpora {
+		if summary := measured.Summary(); summary.Sentences == 0 {
 			e.Log.Warn().Msgf("%s has no sentences to measure", summary.Corpus)
 		}
 	}
@@ -104,10 +110,10 @@ func Run(ctx context.Context, e *env.Env, in read.Input, options Options) (Resul
 // A measurement is the command under way.
 type measurement struct {
 	env     *env.Env
-	in      read.Input
+	in      corpus.Input
 	options Options
 
-	reader atomic.Pointer[read.Reader] // of the latest trees; nil if there were only rows
+	reader atomic.Pointer[corpus.Reader] // of the latest trees; nil if there were only rows
 }
 
 func (m *measurement) settings() step.Settings {
@@ -118,14 +124,14 @@ func (m *measurement) settings() step.Settings {
 	return settings
 }
 
-func listCorpora(e *env.Env, in read.Input, options Options) (sources []statsInput, err error) {
+func listCorpora(ctx context.Context, e *env.Env, in corpus.Input, options Options) (sources []statsInput, err error) {
 	names := options.Names
 	if names == nil && options.Compare {
 		names = shortNames(in.Paths)
 	}
 	if names == nil || len(names) == 1 {
-		files, err := read.List(e, in)
-		return []statsInput{{files: files, name: pooledName(in.Paths, names)}}, err
+		c, err := corpus.Open(ctx, e, in)
+		return []statsInput{{Corpus: c, name: pooledName(in.Paths, names)}}, err
 	}
 	if len(names) != len(in.Paths) {
 		return nil, usage.Errorf("--names has %d names for %d inputs", len(names), len(in.Paths))
@@ -134,7 +140,7 @@ func listCorpora(e *env.Env, in read.Input, options Options) (sources []statsInp
 		one := in
 		one.Paths = []string{path}
 		source := statsInput{name: names[i]}
-		if source.files, err = read.List(e, one); err != nil {
+		if source.Corpus, err = corpus.Open(ctx, e, one); err != nil {
 			return nil, err
 		}
 		sources = append(sources, source)

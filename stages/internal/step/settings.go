@@ -3,6 +3,7 @@ package step
 import (
 	"maps"
 	"slices"
+	"strconv"
 )
 
 // Settings name all that shapes some results besides the input. They are made
@@ -33,4 +34,20 @@ func (s Settings) With(other Settings) Settings {
 		}
 	}
 	return all
+}
+
+// Flag is the setting of an option that is off unless it is asked for.
+func Flag(on bool) string {
+	if on {
+		return "true"
+	}
+	return ""
+}
+
+// Number is the setting of an option that is off unless it is above 0.
+func Number(n int) string {
+	if n <= 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
 }

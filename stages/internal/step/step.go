@@ -19,10 +19,21 @@ func Batches() pipeline.Stage[*tree.Sentence, []*tree.Sentence] {
 	return pipeline.Batch(BatchWords, func(s *tree.Sentence) int { return len(s.Words) })
 }
 
-// A Step is stages.Step, which has the documentation.
+// A Step makes results of sentences: other sentences, or the rows of a table.
+// What it makes of one sentence must not depend on the others, since workers and
+// shards each see only some.
 type Step[Result any] struct {
-	Name      string
-	Settings  map[string]string
+	// Name is recorded with the output. The last step of a run of rows also
+	// gives it to the table.
+	Name string
+
+	// Settings name all that shapes the results besides the input. They become a
+	// table's metadata, and a data set resumes only with the same. If a later step
+	// uses one of the names too, this step's gets "earlier_" in front.
+	Settings map[string]string
+
+	// NewWorker is called once for each worker, and at least once before a run
+	// touches its output.
 	NewWorker func() (Worker[Result], error)
 }
 
@@ -81,11 +92,11 @@ func Chain(steps ...Sentences) Sentences {
 // worker.
 func Then[Result any](first Sentences, second Step[Result]) Step[Result] {
 	newWorker := func() (Worker[Result], error) {
-		doFirst, err := first.Start()
+		doFirst, err := Start(first)
 		if err != nil {
 			return nil, err
 		}
-		doSecond, err := second.Start()
+		doSecond, err := Start(second)
 		if err != nil {
 			return nil, err
 		}
@@ -101,6 +112,9 @@ func Then[Result any](first Sentences, second Step[Result]) Step[Result] {
 	return Step[Result]{name, Settings(first.Settings).Then(second.Settings), newWorker}
 }
 
+// After returns the step that does each of earlier in turn, and then s.
+func (s Step[Result]) After(earlier ...Sentences) Step[Result] { return Then(Chain(earlier...), s) }
+
 // Failed returns a step that could not be set up. A run reports err before it
 // reads or writes anything.
 func Failed[Result any](name string, err error) Step[Result] {
@@ -108,7 +122,7 @@ func Failed[Result any](name string, err error) Step[Result] {
 }
 
 // Start makes one of the step's workers.
-func (s Step[Result]) Start() (Worker[Result], error) {
+func Start[Result any](s Step[Result]) (Worker[Result], error) {
 	if s.NewWorker == nil {
 		return nil, usage.Errorf("the step %q has no NewWorker", s.Name)
 	}
@@ -116,7 +130,7 @@ func (s Step[Result]) Start() (Worker[Result], error) {
 }
 
 // Stage runs the step on so many workers, and keeps the order.
-func (s Step[Result]) Stage(workers int) pipeline.Stage[*tree.Sentence, Result] {
-	results := pipeline.Chain(Batches(), pipeline.Parallel(workers, s.Start))
+func Stage[Result any](s Step[Result], workers int) pipeline.Stage[*tree.Sentence, Result] {
+	results := pipeline.Chain(Batches(), pipeline.Parallel(workers, func() (Worker[Result], error) { return Start(s) }))
 	return pipeline.Chain(results, pipeline.Flatten[Result]())
 }

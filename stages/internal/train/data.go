@@ -16,12 +16,12 @@ import (
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/parser/train"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-func readDev(ctx context.Context, e *env.Env, in read.Input, training Options) ([]*tree.Sentence, error) {
+func readDev(ctx context.Context, e *env.Env, in corpus.Input, training Options) ([]*tree.Sentence, error) {
 	dev := in
 	dev.Paths, dev.Tags = []string{training.Dev}, training.DevTags
 	if name, _, ok := strings.Cut(in.Split, ":"); ok {
@@ -52,7 +52,7 @@ func cutDev(trees []*tree.Sentence, fraction float64) (rest, dev []*tree.Sentenc
 	return rest, dev, nil
 }
 
-func readTraining(ctx context.Context, e *env.Env, job *train.Job, in read.Input, training Options) (err error) {
+func readTraining(ctx context.Context, e *env.Env, job *train.Job, in corpus.Input, training Options) (err error) {
 	if job.Train, job.Heads, err = ReadTreebank(ctx, e, in); err != nil {
 		return err
 	}
@@ -81,9 +81,9 @@ func readTraining(ctx context.Context, e *env.Env, job *train.Job, in read.Input
 		sources = append(sources, training.Init)
 	}
 	if training.Vectors != "" {
-		e.Inputs.Protect(training.Vectors)
+		e.Protected.Add(training.Vectors)
 		sources = append(sources, training.Vectors)
-		job.Vectors, err = vectors.Read(training.Vectors, formats.ReadOptions{Notify: in.Options(e.Log).Notify})
+		job.Vectors, err = vectors.Read(training.Vectors, formats.ReadOptions{Notify: corpus.Options(in, e.Log).Notify})
 	}
 	for _, source := range sources { // a model is shared, and its maker's folders are private
 		job.Sources = append(job.Sources, filepath.Base(source))
@@ -92,8 +92,8 @@ func readTraining(ctx context.Context, e *env.Env, job *train.Job, in read.Input
 }
 
 // ReadTreebank reads all of an input, which must not be empty.
-func ReadTreebank(ctx context.Context, e *env.Env, in read.Input) (trees []*tree.Sentence, headScheme string, err error) {
-	reader, err := read.Open(e, in)
+func ReadTreebank(ctx context.Context, e *env.Env, in corpus.Input) (trees []*tree.Sentence, headScheme string, err error) {
+	reader, err := corpus.Read(ctx, e, in, corpus.Use{})
 	if err != nil {
 		return nil, "", err
 	}

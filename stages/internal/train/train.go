@@ -16,30 +16,35 @@ import (
 	"github.com/crossbranch/crossbranch/nn"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/parser/train"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/models"
 	"github.com/crossbranch/crossbranch/stages/internal/progress"
-	"github.com/crossbranch/crossbranch/stages/internal/read"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 )
 
-// Options are stages.Training, which has the documentation.
+// Options say what Job.Train makes of a treebank.
 type Options struct {
-	Dev         string
-	DevTags     string
+	// Dev chooses the best epoch. It is read as the treebank is, and with a
+	// split it gives that split's dev part.
+	Dev     string
+	DevTags string // a file whose tags replace Dev's
+	// DevFraction, in place of Dev, is the share of the treebank that is held out.
 	DevFraction float64
 
-	Extra   []string
+	Extra   []string // more trees, of which each epoch takes a sample
 	Vectors string
-	Init    string
+	Init    string // a model to start from: a file, or a name in Job.Models
+	// Encoder is the pretrained encoder: a Hugging Face name or a folder. With Init
+	// it is the folder that has that model's encoder.
 	Encoder string
-	Licence string
+	Licence string // is recorded in the model
 
-	Config    string
-	Overrides []string
+	Config    string   // a built-in name or a file; empty for the default
+	Overrides []string // KEY=VALUE
 	Seed      uint64
-	Jackknife int
-	Engine    nn.Engine
+	Jackknife int       // folds in which to replace the tags with predicted ones
+	Engine    nn.Engine // nil for the fast one
 }
 
 // TaggerConfig is what jackknifing trains.
@@ -47,14 +52,14 @@ const TaggerConfig = "tagger"
 
 // Run keeps the best model so far at out.Path, and resumes an earlier run of
 // the same job.
-func Run(ctx context.Context, e *env.Env, in read.Input, training Options, out run.Output, named models.Set) (err error) {
+func Run(ctx context.Context, e *env.Env, in corpus.Input, training Options, out run.Output, named models.Set) (err error) {
 	job := train.Job{
 		Seed: training.Seed, Licence: training.Licence, Output: out.Path, Overwrite: out.Overwrite, Workers: e.Workers, Engine: training.Engine,
 		Encoder: parser.EncoderSource{Progress: progress.Downloads(e.Terminal, e.Log)},
 		Skipped: func(err error) { e.Log.Warn().Msgf("left out: %v", err) },
 	}
 	if training.Init != "" {
-		e.Inputs.Protect(training.Init)
+		e.Protected.Add(training.Init)
 		if job.Init, err = named.File(training.Init); err != nil {
 			return err
 		}
@@ -69,7 +74,7 @@ func Run(ctx context.Context, e *env.Env, in read.Input, training Options, out r
 	if err := readTraining(ctx, e, &job, in, training); err != nil {
 		return err
 	}
-	e.Inputs.Protect(training.Config)
+	e.Protected.Add(training.Config)
 	if err := errors.Join(out.Check(e), checkWritable(out.Path)); err != nil {
 		return err
 	}
@@ -91,7 +96,7 @@ func (t Options) config(start []byte) (train.Config, error) {
 	return train.LoadConfig(cmp.Or(t.Config, train.AccurateConfig), append([]string{`pretrained="` + t.Encoder + `"`}, t.Overrides...)...)
 }
 
-func (t Options) check(in read.Input, out run.Output, config train.Config) error {
+func (t Options) check(in corpus.Input, out run.Output, config train.Config) error {
 	switch {
 	case t.Dev == "" && t.DevFraction == 0:
 		return usage.Errorf("--dev must name the trees by which to choose the best model, or --dev-fraction cut them from the treebank")

@@ -18,27 +18,24 @@ type Writer[T any] interface {
 	Close() error
 }
 
-// An Encoder is a format for results of type T.
-type Encoder[T any] struct {
+// A Layout is a format for results of type T.
+type Layout[T any] struct {
 	Binary    bool
 	NewWriter func(io.Writer, formats.WriteOptions) (Writer[T], error)
 
 	// sentences is nil unless the results are sentences. A run then counts those
 	// that it writes, and else those that it reads.
 	sentences func([]T) []*tree.Sentence
-
-	// fileEach gives each sentence a file of its own, if the output is a folder.
-	fileEach bool
 }
 
-// Sentences returns the encoder of a format.
-func Sentences(format formats.Format) Encoder[*tree.Sentence] {
+// Sentences returns the layout of a format.
+func Sentences(format formats.Format) Layout[*tree.Sentence] {
 	return SentencesOf(format, func(s *tree.Sentence) *tree.Sentence { return s })
 }
 
 // SentencesOf is like Sentences, for results that each hold a sentence.
-func SentencesOf[T any](format formats.Format, sentence func(T) *tree.Sentence) Encoder[T] {
-	return Encoder[T]{
+func SentencesOf[T any](format formats.Format, sentence func(T) *tree.Sentence) Layout[T] {
+	return Layout[T]{
 		Binary: format.Binary,
 		NewWriter: func(w io.Writer, options formats.WriteOptions) (Writer[T], error) {
 			trees, err := format.NewWriter(w, options)
@@ -50,7 +47,6 @@ func SentencesOf[T any](format formats.Format, sentence func(T) *tree.Sentence) 
 			}
 			return sentences
 		},
-		fileEach: format.FileEach,
 	}
 }
 
@@ -62,17 +58,17 @@ type sentenceWriter[T any] struct {
 func (w sentenceWriter[T]) Write(result T) error { return w.Writer.Write(w.sentence(result)) }
 func (w sentenceWriter[T]) Flush() error         { return Flush[*tree.Sentence](w.Writer) }
 
-// Rows returns the encoder of a named table, which is TSV unless out names
+// Rows returns the layout of a named table, which is TSV unless out names
 // another format. Row is tagged as for [table.RowWriter].
-func Rows[Row any](out Output, name string) (Encoder[Row], error) {
+func Rows[Row any](out Output, name string) (Layout[Row], error) {
 	format, err := out.Format(table.TSV)
 	if err != nil {
-		return Encoder[Row]{}, err
+		return Layout[Row]{}, err
 	}
 	if !format.Holds.Rows {
-		return Encoder[Row]{}, usage.Errorf("%s holds trees or text, and these rows need a table: %s", format.Name, strings.Join(TableFormats(), ", "))
+		return Layout[Row]{}, usage.Errorf("%s holds trees or text, and these rows need a table: %s", format.Name, strings.Join(TableFormats(), ", "))
 	}
-	return Encoder[Row]{
+	return Layout[Row]{
 		Binary: format.Binary,
 		NewWriter: func(w io.Writer, options formats.WriteOptions) (Writer[Row], error) {
 			return table.NewRowWriter[Row](w, format.Name, name, options)
@@ -81,7 +77,7 @@ func Rows[Row any](out Output, name string) (Encoder[Row], error) {
 }
 
 // check finds wrong options before any work is done.
-func (e Encoder[T]) check(out Output) error {
+func (e Layout[T]) check(out Output) error {
 	w, err := e.NewWriter(io.Discard, out.WriteOptions)
 	if err == nil {
 		err = w.Close()
@@ -92,9 +88,9 @@ func (e Encoder[T]) check(out Output) error {
 	return nil
 }
 
-// skipping returns an encoder that goes on after a result that the format
+// skipping returns a layout that goes on after a result that the format
 // cannot hold.
-func (e Encoder[T]) skipping(log zerolog.Logger) Encoder[T] {
+func (e Layout[T]) skipping(log zerolog.Logger) Layout[T] {
 	newWriter := e.NewWriter
 	e.NewWriter = func(out io.Writer, options formats.WriteOptions) (Writer[T], error) {
 		w, err := newWriter(out, options)

@@ -1,4 +1,4 @@
-package read
+package corpus
 
 import (
 	"strconv"
@@ -12,23 +12,23 @@ import (
 	"github.com/crossbranch/crossbranch/tree/split"
 )
 
-// Transforms are stages.Transforms, which has the documentation.
+// Transforms choose and change sentences as they are read, in the order of the
+// fields. The zero value only marks heads.
 type Transforms struct {
-	Tags string
+	Tags string // a file whose tags replace the input's
 
-	Split   string
-	Exclude []int
+	Split   string // "NAME:PART", as package split knows them
+	Exclude []int  // ids that belong to no part of the split
 
-	MinLength, MaxLength int
+	MinLength, MaxLength int // in words; 0 for no limit
 
 	RemovePunctuation bool
 	RootAttach        bool
 
+	// Heads is a scheme's name or a rule file. If it is empty, the scheme is
+	// recognised from the first trees.
 	Heads string
 }
-
-// spanFiles reports whether a sentence's fate depends on earlier files.
-func (t Transforms) spanFiles() bool { return t.Tags != "" || t.Split != "" }
 
 // A transformer makes every change but the marking of heads. It runs its steps
 // in the reader and not on the workers, since shards and resumes count the
@@ -36,6 +36,7 @@ func (t Transforms) spanFiles() bool { return t.Tags != "" || t.Split != "" }
 type transformer struct {
 	env      *env.Env
 	in       Input
+	use      Use
 	settings step.Settings
 
 	tags     *tags.Reader
@@ -45,14 +46,11 @@ type transformer struct {
 	wrongLength, onlyPunctuation int
 }
 
-func newTransformer(e *env.Env, in Input) (t *transformer, err error) {
-	t = &transformer{env: e, in: in}
+func newTransformer(e *env.Env, in Input, use Use) (t *transformer, err error) {
+	t = &transformer{env: e, in: in, use: use}
 	steps := step.Chain(t.steps()...)
-	if t.reshape, err = steps.Start(); err != nil {
+	if t.reshape, err = step.Start(steps); err != nil {
 		return nil, err
-	}
-	if in.Split == "" && len(in.Exclude) > 0 {
-		return nil, usage.Errorf("--exclude needs --split")
 	}
 	if in.Split != "" {
 		if t.selector, err = split.NewSelector(in.Split, in.Exclude...); err != nil {
@@ -60,17 +58,26 @@ func newTransformer(e *env.Env, in Input) (t *transformer, err error) {
 		}
 	}
 	t.settings = step.Settings{"tags": in.Tags, "split": in.Split, "exclude": joinInts(in.Exclude)}.With(steps.Settings)
-	if !in.RootAttach && !in.DropTrees {
+	if !in.RootAttach && !use.DropTrees {
 		t.settings = t.settings.With(step.Settings{"root_attach": "false"})
+	}
+	t.settings = t.settings.With(step.Settings{"context": step.Number(use.Context), "limit": step.Number(use.Limit)})
+	if use.Sample > 0 {
+		t.settings = t.settings.With(step.Settings{"sample": step.Number(use.Sample), "seed": strconv.FormatUint(use.Seed, 10)})
 	}
 	t.announce()
 	return t, nil
 }
 
+// spansFiles reports whether a sentence's fate depends on other files.
+func (t *transformer) spansFiles() bool {
+	return t.in.Tags != "" || t.in.Split != "" || t.use.Limit > 0 || t.use.Sample > 0
+}
+
 // steps are the transforms that need only the sentence itself.
 func (t *transformer) steps() []step.Sentences {
 	var steps []step.Sentences
-	if t.in.DropTrees {
+	if t.use.DropTrees {
 		steps = append(steps, dropTrees())
 	}
 	if t.in.MinLength > 0 || t.in.MaxLength > 0 {
@@ -104,12 +111,26 @@ func (t *transformer) announce() {
 
 // apply yields the transformed sentences, up to the first error.
 func (t *transformer) apply(input Sentences) Sentences {
+	if t.use.Context > 0 {
+		input = withContext(input, t.use.Context)
+	}
 	if t.in.Tags != "" {
 		input = t.retag(input)
 	}
 	if t.selector != nil {
 		input = t.selectPart(input)
 	}
+	input = t.reshaped(input)
+	if t.use.Limit > 0 {
+		input = limited(input, t.use.Limit)
+	}
+	if t.use.Sample > 0 {
+		input = sampled(input, t.use.Sample, t.use.Seed)
+	}
+	return input
+}
+
+func (t *transformer) reshaped(input Sentences) Sentences {
 	return func(yield func(*tree.Sentence, error) bool) {
 		var batch []*tree.Sentence
 		for sentence, err := range input {
@@ -130,12 +151,12 @@ func (t *transformer) apply(input Sentences) Sentences {
 func (t *transformer) retag(input Sentences) Sentences {
 	return func(yield func(*tree.Sentence, error) bool) {
 		var err error
-		if t.tags, err = tags.Open(t.in.Tags, t.in.Options(t.env.Log)); err != nil {
+		if t.tags, err = tags.Open(t.in.Tags, Options(t.in, t.env.Log)); err != nil {
 			yield(nil, err)
 			return
 		}
 		defer t.tags.Close()
-		t.tags.Known = t.in.KnowsTag
+		t.tags.Known = t.use.KnowsTag
 		for sentence, err := range input {
 			if err == nil {
 				err = t.tags.Apply(sentence)

@@ -1,20 +1,16 @@
-package read
+package corpus
 
 import (
 	"bytes"
 	"cmp"
 	"context"
 	"io"
+	"iter"
 	"os"
 	"time"
 
-	"github.com/rs/zerolog"
-
 	"github.com/crossbranch/crossbranch/formats"
-	"github.com/crossbranch/crossbranch/formats/all"
 	"github.com/crossbranch/crossbranch/pipeline"
-	"github.com/crossbranch/crossbranch/stages/internal/env"
-	"github.com/crossbranch/crossbranch/tree"
 )
 
 const (
@@ -26,36 +22,6 @@ const (
 	pipePatience = 200 * time.Millisecond
 )
 
-// Start returns up to n sentences from the start of the first input, as they are
-// in the file. They are the same for every shard. Faults are left for the run to
-// find, which must read rest, since a pipe gives its bytes only once.
-func Start(ctx context.Context, in Input, n int) (first []*tree.Sentence, rest Input) {
-	if len(in.Paths) == 0 {
-		return nil, in
-	}
-	quiet := &env.Env{Log: zerolog.Nop(), Inputs: new(env.Inputs)}
-	r, err := Open(quiet, Input{
-		Paths: in.Paths[:1], ReadOptions: in.ReadOptions, Include: in.Include, ExcludeFiles: in.ExcludeFiles, Unfinished: in.Unfinished,
-	})
-	if err != nil {
-		return nil, in
-	}
-	if !r.HasStream() {
-		return r.Peek(n), in
-	}
-	if len(r.files) > 1 {
-		return nil, in
-	}
-	p := tapPipe(ctx, r.files[0].Path, in.Stdin)
-	in.Read = func(path string, options formats.ReadOptions) Sentences {
-		if path == p.path {
-			return all.Decode(p, path, options)
-		}
-		return all.Read(path, options)
-	}
-	return p.start(in.ReadOptions, n), in
-}
-
 // A pipe is read by a goroutine of its own, so that waiting for it can end.
 type pipe struct {
 	path   string
@@ -63,7 +29,7 @@ type pipe struct {
 	chunks chan []byte
 	err    error // why chunks was closed
 
-	seen    bytes.Buffer // by start
+	seen    bytes.Buffer // by starts
 	pending []byte       // the rest of a chunk, for Read
 }
 
@@ -100,7 +66,7 @@ func (p *pipe) pump(source io.Reader) error {
 // IsPipe tells the formats that more may be slow to come.
 func (*pipe) IsPipe() bool { return true }
 
-// Read starts with what start has seen.
+// Read starts with what starts has seen.
 func (p *pipe) Read(buffer []byte) (int, error) {
 	if p.seen.Len() > 0 {
 		return p.seen.Read(buffer)
@@ -116,28 +82,20 @@ func (p *pipe) Read(buffer []byte) (int, error) {
 	return n, nil
 }
 
-// start waits for no more of the pipe than its first sentence needs.
-func (p *pipe) start(options formats.ReadOptions, n int) (first []*tree.Sentence) {
-	options.Notify, options.Tally, options.Progress = nil, nil, nil
-	for size := pipeStart; size <= maxPipeStart; {
-		more := p.fill(size)
-		head := p.seen.Bytes()
-		if len(head) >= size {
-			head, size = head[:size], 2*size
-		}
-		for sentence, err := range all.Decode(bytes.NewReader(head), p.path, options) {
-			if err == nil {
-				first = append(first, sentence)
+// starts yields more and more of the pipe's start, which Read gives again.
+func (p *pipe) starts() iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		for size, more := pipeStart, true; more && size <= maxPipeStart; {
+			more = p.fill(size)
+			head := p.seen.Bytes()
+			if len(head) >= size {
+				head, size = head[:size], 2*size
 			}
-			if len(first) == n {
-				break
+			if !yield(head) {
+				return
 			}
-		}
-		if len(first) > 0 || !more {
-			break
 		}
 	}
-	return first
 }
 
 // fill reads until size bytes are seen, or some have come and then none for a

@@ -1,6 +1,7 @@
-package read
+package corpus
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -9,12 +10,35 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats/headrules"
 	"github.com/crossbranch/crossbranch/pipeline"
-	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
 // headSample is how many sentences decide on a head scheme.
 const headSample = 100
+
+// A table's metadata says so if its heads are no more than the default for its tags.
+const headsChosenBy, byTags = "heads_chosen_by", "tags"
+
+func (c *Corpus) headSample() []*tree.Sentence { return c.Start()[:min(len(c.Start()), headSample)] }
+
+// Heads names the rules by which the corpus's heads are marked: those that the
+// input names, else those of its maker, else those that suit its tags.
+func (c *Corpus) Heads() string {
+	if c.rules != nil {
+		return c.rules.Name()
+	}
+	rules, _ := headrules.Recognise(c.headSample())
+	if rules == tree.GivenHeads {
+		return cmp.Or(c.Provenance()["heads"], rules.Name())
+	}
+	return rules.Name()
+}
+
+// HasOwnHeads reports whether the trees come with heads that a parser or a
+// person has chosen.
+func (c *Corpus) HasOwnHeads() bool {
+	return slices.ContainsFunc(c.headSample(), (*tree.Sentence).HasHeads) && c.Provenance()[headsChosenBy] != byTags
+}
 
 // A headMarker marks heads by the scheme that the input names, or else by the
 // one that it recognises.
@@ -24,15 +48,13 @@ type headMarker struct {
 	rules  atomic.Pointer[tree.HeadRules] // nil until known
 }
 
-func newHeadMarker(e *env.Env, in Input) (*headMarker, error) {
-	m := &headMarker{log: e.Log, wanted: !in.IgnoreHeads && !in.DropTrees}
-	if in.Heads == "" {
-		return m, nil
-	}
-	rules, err := headrules.Load(in.Heads)
-	m.rules.Store(rules)
-	return m, err
+func newHeadMarker(log zerolog.Logger, named *tree.HeadRules, use Use) *headMarker {
+	m := &headMarker{log: log, wanted: !use.IgnoreHeads && !use.DropTrees}
+	m.rules.Store(named)
+	return m
 }
+
+func (m *headMarker) isIdle() bool { return !m.wanted && m.rules.Load() == nil }
 
 // scheme is empty until it is known.
 func (m *headMarker) scheme() string {

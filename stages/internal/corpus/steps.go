@@ -1,8 +1,6 @@
-package read
+package corpus
 
 import (
-	"strconv"
-
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
@@ -14,15 +12,8 @@ func Length(least, most int) step.Sentences {
 	if most > 0 && least > most {
 		return step.Failed[*tree.Sentence]("length", usage.Errorf("--min-length %d is more than --max-length %d", least, most))
 	}
-	settings := step.Settings{"min_length": limit(least), "max_length": limit(most)}
+	settings := step.Settings{"min_length": step.Number(least), "max_length": step.Number(most)}
 	return step.Each("length", settings, func(s *tree.Sentence) (bool, error) { return s.LengthWithin(least, most), nil })
-}
-
-func limit(words int) string {
-	if words <= 0 {
-		return ""
-	}
-	return strconv.Itoa(words)
 }
 
 // RemovePunctuation is the step that takes out punctuation, and the sentences
@@ -62,7 +53,7 @@ func dropTrees() step.Sentences {
 func counting(s step.Sentences, dropped *int) step.Sentences {
 	inner := s
 	s.NewWorker = func() (step.Worker[*tree.Sentence], error) {
-		work, err := inner.Start()
+		work, err := step.Start(inner)
 		return func(batch []*tree.Sentence) ([]*tree.Sentence, error) {
 			kept, err := work(batch)
 			*dropped += len(batch) - len(kept)

@@ -1,11 +1,10 @@
-package read
+package corpus
 
 import (
 	"cmp"
 	"context"
 	"errors"
 	"hash/crc32"
-	"os"
 	"slices"
 	"sync"
 
@@ -42,12 +41,36 @@ func Unplace(batch []Placed) []*tree.Sentence {
 	return sentences
 }
 
-// A Reader goes through an Input once.
+// A Use says how a command takes a corpus's sentences. The zero value takes them whole.
+type Use struct {
+	// These are for commands that have no use for heads, or for trees.
+	IgnoreHeads, DropTrees bool
+
+	// Unneeded adds to the input's columns that may stay unread.
+	Unneeded []string
+
+	// Language cuts raw text, unless the input names one.
+	Language string
+
+	// KnowsTag, if not nil, chooses between the tag sets of a Tags file.
+	KnowsTag func(string) bool
+
+	// Context gives each sentence so many of its neighbours, as the ContextColumns.
+	Context int
+
+	// Limit keeps only the first so many sentences, and Sample so many of those, drawn
+	// with Seed. They are off at 0.
+	Limit, Sample int
+	Seed          uint64
+}
+
+// A Reader goes through a corpus once.
 type Reader struct {
+	corpus    *Corpus
 	env       *env.Env
 	in        Input
+	use       Use
 	settings  step.Settings
-	files     []inputs.File
 	share     inputs.Share
 	transform *transformer
 	heads     *headMarker
@@ -58,36 +81,41 @@ type Reader struct {
 	// after is where an earlier run stopped.
 	after dataset.Position
 
+	// stretch is where a reader that fetches a passage starts.
+	stretch stretch
+
 	badSentences int
 	mutex        sync.Mutex
 	badFiles     []string
 }
 
-// Open lists the input's files. It reports a missing one, or a wrong option.
-func Open(e *env.Env, in Input) (r *Reader, err error) {
-	in.Shard = cmp.Or(in.Shard, Shard{Count: 1})
-	if err := in.Shard.Check(); err != nil {
+// Read opens a corpus for one reader.
+func Read(ctx context.Context, e *env.Env, in Input, use Use) (*Reader, error) {
+	c, err := Open(ctx, e, in)
+	if err != nil {
 		return nil, err
 	}
-	r = &Reader{env: e, in: in, share: inputs.Blocks(in.Shard.Index, in.Shard.Count)}
-	r.notices.notify = in.Options(e.Log).Notify
-	if r.heads, err = newHeadMarker(e, in); err != nil {
-		return nil, err
-	}
-	if r.transform, err = newTransformer(e, in); err != nil {
-		return nil, err
-	}
-	if r.files, err = List(e, in); err != nil {
-		return nil, err
-	}
-	e.Inputs.Protect(in.Tags, in.Heads)
-	r.settings = in.settings().With(r.transform.settings).With(r.Findings())
+	return c.NewReader(e, use)
+}
 
-	if !in.spanFiles() {
-		r.share = inputs.Deal(r.files, in.Shard.Index, in.Shard.Count)
+// NewReader reports a wrong option.
+func (c *Corpus) NewReader(e *env.Env, use Use) (r *Reader, err error) {
+	in := c.in
+	in.Shard, in.Language = cmp.Or(in.Shard, Shard{Count: 1}), cmp.Or(in.Language, use.Language)
+	in.Unneeded = slices.Concat(in.Unneeded, use.Unneeded)
+	r = &Reader{corpus: c, env: e, in: in, use: use, share: inputs.Blocks(in.Shard.Index, in.Shard.Count)}
+	r.notices.notify = Options(in, e.Log).Notify
+	r.heads = newHeadMarker(e.Log, c.rules, use)
+	if r.transform, err = newTransformer(e, in, use); err != nil {
+		return nil, err
+	}
+	r.settings = in.settings().With(r.transform.settings).With(step.Settings{"heads": r.heads.scheme()})
+
+	if !r.transform.spansFiles() {
+		r.share = inputs.Deal(c.files, in.Shard.Index, in.Shard.Count)
 	}
 	var own []inputs.File
-	for i, file := range r.files {
+	for i, file := range c.files {
 		if r.share.Reads(i) {
 			own = append(own, file)
 		}
@@ -96,14 +124,31 @@ func Open(e *env.Env, in Input) (r *Reader, err error) {
 	return r, nil
 }
 
+// Corpus is what the reader reads.
+func (r *Reader) Corpus() *Corpus { return r.corpus }
+
 // Settings are the options that shape the sentences.
 func (r *Reader) Settings() step.Settings { return r.settings }
 
-// Findings are what the reader has recognised by the time of its first tree.
-func (r *Reader) Findings() step.Settings { return step.Settings{"heads": r.HeadScheme()} }
+// Findings are what the trees inherit, and what the reader has recognised by the
+// time of its first tree.
+func (r *Reader) Findings() step.Settings {
+	if r.use.DropTrees {
+		return nil
+	}
+	inherited := r.corpus.Provenance()
+	if scheme := r.heads.scheme(); scheme == "" || scheme == tree.GivenHeads.Name() && inherited["heads"] != "" {
+		return inherited
+	}
+	found := inherited.With(step.Settings{"heads": r.heads.scheme()})
+	if delete(found, headsChosenBy); r.corpus.rules == nil && found["heads"] != tree.GivenHeads.Name() {
+		found[headsChosenBy] = byTags
+	}
+	return found
+}
 
 // Metadata is the settings and the findings so far.
-func (r *Reader) Metadata() step.Settings { return r.settings.With(r.Findings()) }
+func (r *Reader) Metadata() step.Settings { return r.Findings().With(r.settings) }
 
 // HeadScheme names the scheme that marks the heads, once it is known.
 func (r *Reader) HeadScheme() string { return r.heads.scheme() }
@@ -113,49 +158,6 @@ func (r *Reader) Shard() Shard { return r.in.Shard }
 
 // Resume makes the reader skip what an earlier run has done.
 func (r *Reader) Resume(after dataset.Position) { r.after = after }
-
-// HasStream reports whether one of the inputs is a pipe or a keyboard.
-func (r *Reader) HasStream() bool {
-	return slices.ContainsFunc(r.files, func(file inputs.File) bool { return file.Stream })
-}
-
-// Files returns all that must stay the same for a run to resume: the inputs,
-// their archives, and the files that steer the transforms.
-func (r *Reader) Files() []dataset.Input {
-	var files []dataset.Input
-	for _, file := range slices.Concat(r.files, archivesOf(r.files)) {
-		files = append(files, dataset.Input{Path: file.Path, Size: file.Size, Modified: file.Modified, Stream: file.Stream})
-	}
-	for _, path := range []string{r.in.Tags, r.in.Heads} {
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
-			files = append(files, dataset.Input{Path: path, Size: info.Size(), Modified: info.ModTime(), Stream: !info.Mode().IsRegular()})
-		}
-	}
-	return files
-}
-
-// Peek returns up to n sentences from the very start of the input, so that every
-// shard and resume draws the same conclusions. It returns none for a pipe.
-func (r *Reader) Peek(n int) (first []*tree.Sentence) {
-	if r.HasStream() {
-		return nil
-	}
-	options := r.in.ReadOptions
-	options.Notify, options.Tally = nil, nil // notices and faults come when the input is read in earnest
-	var opener inputs.Opener
-	defer opener.Close()
-	for _, file := range r.files {
-		for sentence, err := range r.in.sentencesOf(file, &opener, options) {
-			if err != nil {
-				continue
-			}
-			if first = append(first, sentence); len(first) == n {
-				return first
-			}
-		}
-	}
-	return first
-}
 
 // Sentences returns the source of the sentences, in order and transformed.
 func (r *Reader) Sentences() pipeline.Source[*tree.Sentence] {
@@ -167,16 +169,17 @@ func (r *Reader) Sentences() pipeline.Source[*tree.Sentence] {
 
 // Placed is like Sentences, for a run that may have to resume. It shows no progress.
 func (r *Reader) Placed() pipeline.Source[Placed] {
-	source := pipeline.Source[Placed](r.run)
-	if r.HasStream() {
-		source = Abandonable(source)
-	}
-	source = pipeline.Through(source, r.heads.mark)
 	return func(ctx context.Context, out chan<- Placed) error {
-		if r.heads.wantsScheme() {
-			r.heads.recognise(r.Peek(headSample))
+		source := pipeline.Source[Placed](r.run)
+		if r.corpus.HasStream() {
+			source = Abandonable(source)
+		} else if r.heads.wantsScheme() {
+			r.heads.recognise(r.corpus.headSample())
 		}
-		return source(ctx, out)
+		if r.heads.isIdle() {
+			return source(ctx, out)
+		}
+		return pipeline.Through(source, r.heads.mark)(ctx, out)
 	}
 }
 
@@ -197,21 +200,29 @@ func Abandonable[T any](source pipeline.Source[T]) pipeline.Source[T] {
 }
 
 func (r *Reader) run(ctx context.Context, out chan<- Placed) error {
+	if r.corpus.HasStream() {
+		if !r.use.DropTrees {
+			r.corpus.Start() // a pipe's provenance cannot be looked for later
+		}
+		if err := r.corpus.takePipes(); err != nil {
+			return err
+		}
+	}
 	defer r.opener.Close()
 	defer r.notices.close()
-	if r.in.spanFiles() {
+	if r.transform.spansFiles() {
 		// Positions then count as if there were one long file.
-		if err := r.send(ctx, out, 0, r.files); err != nil {
+		if err := r.send(ctx, out, 0, r.corpus.files); err != nil {
 			return err
 		}
 	} else {
-		for i, file := range r.files {
+		for i, file := range r.corpus.files {
 			if !r.share.Reads(i) {
 				continue
 			}
-			if i < r.after.File {
+			if i < max(r.after.File, r.stretch.file) {
 				r.meter.AddBytes(file.Size)
-			} else if err := r.send(ctx, out, i, r.files[i:i+1]); err != nil {
+			} else if err := r.send(ctx, out, i, r.corpus.files[i:i+1]); err != nil {
 				return err
 			}
 		}
@@ -247,7 +258,7 @@ func (r *Reader) send(ctx context.Context, out chan<- Placed, index int, files [
 		}
 	}
 	if next.Sentences < done {
-		return recutError(r.files[index].Path)
+		return recutError(r.corpus.files[index].Path)
 	}
 	return nil
 }
@@ -270,7 +281,7 @@ func recutError(path string) error {
 func (r *Reader) decode(ctx context.Context, files []inputs.File) Sentences {
 	return func(yield func(*tree.Sentence, error) bool) {
 		for _, file := range files {
-			for sentence, err := range r.in.sentencesOf(file, &r.opener, r.optionsFor(file)) {
+			for sentence, err := range r.corpus.sentencesOf(file, &r.opener, r.optionsFor(file)) {
 				if ctx.Err() != nil {
 					err = context.Cause(ctx)
 				} else if err != nil {
@@ -305,7 +316,7 @@ func (r *Reader) skip(file inputs.File, fault error) error {
 	switch {
 	case errors.Is(fault, formats.ErrChanged):
 		return fault
-	case !r.in.SkipBad && (formats.Skippable(fault) || len(r.files) > 1):
+	case !r.in.SkipBad && (formats.Skippable(fault) || len(r.corpus.files) > 1):
 		return usage.Advisef("%w (--skip-bad goes on without it)", fault)
 	case !r.in.SkipBad:
 		return fault

@@ -1,0 +1,142 @@
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/crossbranch/crossbranch/formats/discbracket"
+	"github.com/crossbranch/crossbranch/formats/table"
+	"github.com/crossbranch/crossbranch/internal/usage"
+	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
+	"github.com/crossbranch/crossbranch/stages/internal/env"
+	"github.com/crossbranch/crossbranch/stages/internal/queries"
+	"github.com/crossbranch/crossbranch/stages/internal/run"
+	"github.com/crossbranch/crossbranch/stages/internal/step"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// Options say what Job.Search looks for, and what it writes.
+type Options struct {
+	Query queries.Choice
+
+	// Count writes the number of matches in their place. By names what to count
+	// by: columns, "order", features of nodes such as "v.lemma", or relations such as
+	// "distance(host,clause)".
+	Count bool
+	By    []string
+
+	Sample int // if above 0, only this many matches are written, drawn with Seed
+	Seed   uint64
+
+	// Context adds so many sentences of the same document on each side of a match.
+	Context int
+
+	Draw      bool   // draw a tree for each match
+	Sentences bool   // write each matching sentence once, even to a table
+	Color     string // "always", "never", or else only on a terminal
+}
+
+// A view is a way of writing what is found.
+type view struct {
+	run.Layout[found]
+	uses func(feature string) bool // as in a need
+}
+
+// Run writes the query's matches in the input.
+func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, options Options) error {
+	if err := options.check(out); err != nil {
+		return err
+	}
+	c, err := run.Open(ctx, e, in, out)
+	if err != nil {
+		return err
+	}
+	s, err := New(e, c, options.Query)
+	if err != nil {
+		return err
+	}
+	if options.Count {
+		return s.writeCounts(ctx, e, out, options)
+	}
+	return s.writeMatches(ctx, e, out, options)
+}
+
+func (o Options) check(out run.Output) error {
+	switch {
+	case len(o.By) > 0 && !o.Count:
+		return usage.Errorf("--by needs --count")
+	case o.Count && (o.Sample > 0 || o.Draw || o.Sentences || o.Context > 0):
+		return usage.Errorf("--count does not go with --sample, --draw, --sentences or --context")
+	case o.Draw && (o.Sentences || o.Context > 0):
+		return usage.Errorf("--draw does not go with --sentences or --context")
+	case out.IsFolder() && (o.Count || o.Sample > 0 || o.Draw):
+		return usage.Errorf("%s is a folder, and --count, --sample and --draw write a file", out.Path)
+	}
+	return nil
+}
+
+func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, options Options) error {
+	if out.Fields == nil {
+		out.Fields = s.corpus.Columns()
+	}
+	if options.Context > 0 {
+		out.Fields = slices.Concat(out.Fields, corpus.ContextColumns())
+	}
+	view, err := s.view(out, options)
+	if err != nil {
+		return err
+	}
+	sc := s.newScan(e, need{uses: view.uses, context: options.Context})
+	if options.Sample == 0 {
+		r := sc.run()
+		r.Output, r.Layout = out, view.Layout
+		r.Step.Settings = step.Settings{"sentences": step.Flag(options.Sentences)}.With(r.Step.Settings)
+		if err := r.Do(ctx, e); err != nil {
+			return err
+		}
+		sc.report()
+		return nil
+	}
+	var settings step.Settings
+	file := run.File[found]{Output: out, Layout: view.Layout, SkipBad: s.corpus.Input().SkipBad, Settings: func() step.Settings { return settings }}
+	return file.Write(ctx, e, func(ctx context.Context, results chan<- []found) (err error) {
+		var matches []queries.Match
+		if matches, settings, err = sc.sample(ctx, options.Sample, options.Seed); err != nil {
+			return err
+		}
+		return pipeline.Send(ctx, results, bySentence(matches))
+	})
+}
+
+func bySentence(matches []queries.Match) (results []found) {
+	for _, match := range matches {
+		if len(results) == 0 || results[len(results)-1].Sentence != match.Sentence {
+			results = append(results, found{Sentence: match.Sentence})
+		}
+		last := &results[len(results)-1]
+		last.matches = append(last.matches, match)
+	}
+	return results
+}
+
+func (s *Search) view(out run.Output, options Options) (view, error) {
+	switch {
+	case options.Draw:
+		return drawings(s.query.Shown(), out, options.Color)
+	case out.IsUnnamed() && !options.Sentences && len(out.Columns) == 0:
+		return concordance(s.query.Shown(), options.Color), nil
+	}
+	fallback := table.TSV
+	if options.Sentences {
+		fallback = discbracket.Format
+	}
+	format, err := out.Format(fallback)
+	switch {
+	case err != nil:
+		return view{}, err
+	case format.Holds.Rows && !options.Sentences:
+		return s.matchTable(format, out)
+	}
+	return view{Layout: run.SentencesOf(format, func(f found) *tree.Sentence { return f.Sentence })}, nil
+}
