@@ -31,7 +31,8 @@ same command resumes it.`,
   crossbranch parse test.export -m my.model --retag -o parses.export
   crossbranch parse posts.jsonl --text-column body --id-column url -o posts.parquet
   crossbranch parse corpus/ -o parsed/ --estimate
-  crossbranch parse corpus/ -o parsed/ --shard 3/16`,
+  crossbranch parse corpus/ -o parsed/ --shard 3/16
+  crossbranch parse corpus/ more/ -o parsed/ --add`,
 		Args: someInputs,
 		RunE: func(command *cobra.Command, args []string) error {
 			in.Paths, options.Engine = args, engineNamed(engine)
@@ -58,6 +59,7 @@ same command resumes it.`,
 	flags.Uint64Var(&options.Seed, "seed", 1, "draw them with the seed `N`")
 	addOutputFlags(command, &out)
 	addDataSetFlags(command, &in, &out)
+	flags.BoolVar(&out.Add, "add", false, "add the inputs that a finished data set does not have yet")
 	addInputFlags(command, &in)
 	addTextFlags(command, &in, "the model's")
 	addSelectionFlags(command, &in.Transforms)

@@ -68,7 +68,8 @@ func TestEachNamedQueryFindsItsConstructionAndNoOther(t *testing.T) {
 	wanted := map[string][]string{
 		"@extraposed-relative": {"1", "1", "1"}, "@split-pronominal-adverb": {"2", "2"}, "@long-wh": {"3", "3", "3"},
 		"@verb-cluster": {"3", "3"}, "@extraposed-pp": {"4", "4", "4"}, "@extraposed-complement": {"5", "5", "5"},
-		"@vp-fronting": {"6", "3 6", "6"},
+		"@vp-fronting": {"6", "3 6", "6"}, "@relative-placement": {"1 7", "1", "1"}, "@pp-placement": {"4", "4", "4"},
+		"@complement-placement": {"5", "5", "5"},
 	}
 	if strings.Count(listed, "@") != len(wanted) {
 		t.Errorf("the list is\n%s", listed)

@@ -122,10 +122,14 @@ func (c *Corpus) Language() string {
 	return cmp.Or(c.in.Language, made, c.ApparentLanguage())
 }
 
-// ApparentLanguage goes by the longest start that is clearly in one language.
+// ApparentLanguage goes by the longest start that is clearly in one language, and
+// looks no further than the first source that shows one.
 func (c *Corpus) ApparentLanguage() (language string) {
 	var guesser text.Guesser
-	for _, s := range c.Start() {
+	for i, s := range c.Start() {
+		if language != "" && s.Source != c.Start()[i-1].Source {
+			break
+		}
 		guesser.Add(s)
 		if sofar := guesser.Language(); sofar != text.Unknown {
 			language = sofar

@@ -7,6 +7,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/all"
+	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -14,9 +15,13 @@ import (
 // Sentences are what a format's reader yields.
 type Sentences = iter.Seq2[*tree.Sentence, error]
 
-// sentencesOf yields what a file holds. If the file is not as it was listed, or
-// does not stay so, they end in formats.ErrChanged.
-func (c *Corpus) sentencesOf(file inputs.File, opener *inputs.Opener, options formats.ReadOptions) Sentences {
+// sentencesOf yields what a file holds, if it can from a row on. If the file is not as
+// it was listed, or does not stay so, they end in formats.ErrChanged.
+func (c *Corpus) sentencesOf(file inputs.File, opener *inputs.Opener, options formats.ReadOptions, row int64) Sentences {
+	registry := all.Formats
+	if row > 0 {
+		registry = append(formats.Registry{table.ParquetFrom(row)}, registry...)
+	}
 	return func(yield func(*tree.Sentence, error) bool) {
 		// goesOn passes on a fault, if any, or in its place the change that explains it.
 		goesOn := func(err error) bool {
@@ -35,7 +40,7 @@ func (c *Corpus) sentencesOf(file inputs.File, opener *inputs.Opener, options fo
 			return
 		}
 		defer opened.Close()
-		for sentence, err := range all.Formats.Read(opened) {
+		for sentence, err := range registry.Read(opened) {
 			if err == nil && !yield(sentence, nil) {
 				return
 			}

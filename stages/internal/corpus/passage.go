@@ -52,7 +52,7 @@ func (c *Corpus) Passage(ctx context.Context, e *env.Env, source string, number 
 func (c *Corpus) fetch(ctx context.Context, e *env.Env, source string, first, last int64) (near []*tree.Sentence, err error) {
 	quiet := *e
 	quiet.Log = zerolog.Nop() // the corpus's notices are for those who read all of it
-	r, err := c.NewReader(&quiet, Use{})
+	r, err := c.NewReader(&quiet, Use{whole: true})
 	if err != nil {
 		return nil, err
 	}

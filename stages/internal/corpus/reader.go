@@ -62,6 +62,8 @@ type Use struct {
 	// with Seed. They are off at 0.
 	Limit, Sample int
 	Seed          uint64
+
+	whole bool // whatever the input's shard
 }
 
 // A Reader goes through a corpus once.
@@ -102,6 +104,9 @@ func Read(ctx context.Context, e *env.Env, in Input, use Use) (*Reader, error) {
 func (c *Corpus) NewReader(e *env.Env, use Use) (r *Reader, err error) {
 	in := c.in
 	in.Shard, in.Language = cmp.Or(in.Shard, Shard{Count: 1}), cmp.Or(in.Language, use.Language)
+	if use.whole {
+		in.Shard = Shard{Count: 1}
+	}
 	in.Unneeded = slices.Concat(in.Unneeded, use.Unneeded)
 	r = &Reader{corpus: c, env: e, in: in, use: use, share: inputs.Blocks(in.Shard.Index, in.Shard.Count)}
 	r.notices.notify = Options(in, e.Log).Notify
@@ -281,7 +286,9 @@ func recutError(path string) error {
 func (r *Reader) decode(ctx context.Context, files []inputs.File) Sentences {
 	return func(yield func(*tree.Sentence, error) bool) {
 		for _, file := range files {
-			for sentence, err := range r.corpus.sentencesOf(file, &r.opener, r.optionsFor(file)) {
+			row := r.stretch.row
+			r.stretch.row = 0 // it holds for the first file alone
+			for sentence, err := range r.corpus.sentencesOf(file, &r.opener, r.optionsFor(file), row) {
 				if ctx.Err() != nil {
 					err = context.Cause(ctx)
 				} else if err != nil {

@@ -107,7 +107,7 @@ func (c *Corpus) WillBeRecorded() { c.checksums = true }
 func (c *Corpus) Record() []dataset.Input {
 	var files []dataset.Input
 	for _, file := range slices.Concat(c.files, archivesOf(c.files)) {
-		recorded := dataset.Input{Path: file.Path, Size: file.Size, Modified: file.Modified, Stream: file.Stream}
+		recorded := Recorded(file)
 		if !c.HasStream() {
 			if crc, ok := c.sample().checksums[file.Path]; ok {
 				recorded.CRC = &crc
@@ -121,4 +121,9 @@ func (c *Corpus) Record() []dataset.Input {
 		}
 	}
 	return files
+}
+
+// Recorded is a file as a data set knows it.
+func Recorded(file inputs.File) dataset.Input {
+	return dataset.Input{Path: file.Path, Size: file.Size, Modified: file.Modified, Stream: file.Stream}
 }

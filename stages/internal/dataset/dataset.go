@@ -2,7 +2,7 @@
 // can be killed at any moment and go on later, and so that the shards of a run
 // can share the folder without talking to each other.
 //
-//	_run.json                   what is being made; written once
+//	_run.json                   what is being made; written again only when the set grows
 //	_shard-00000.json           a shard's parts, and where it goes on
 //	part-00000-000000.parquet   shard 0's first part
 //	.run.lock, .shard-00000.lock
@@ -25,9 +25,10 @@ import (
 	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
-// FormatVersion is the version of the books, and of how input is shared out
-// between shards.
-const FormatVersion = 1
+// FormatVersion is the latest version of the books, and of how input is shared out
+// between shards. A data set has version 1 until it grows, so that earlier releases
+// read all of it or nothing.
+const FormatVersion = 2
 
 const (
 	runName     = "_run.json"
@@ -50,6 +51,8 @@ type Run struct {
 	// Reading is the version of the rules by which the input is listed,
 	// recognised and cut into sentences. The first release wrote none.
 	Reading reading.Version `json:"reading,omitempty"`
+
+	Additions []Addition `json:"additions,omitempty"`
 }
 
 // A Record says how far one shard has come.
@@ -131,7 +134,7 @@ func Open(dir string) (*Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	set := &Set{Dir: dir, Run: run, Records: make([]Record, run.Shards)}
+	set := &Set{Dir: dir, Run: run, Records: make([]Record, run.allShards())}
 	for shard := range set.Records {
 		err := readJSON(filepath.Join(dir, recordName(shard)), &set.Records[shard])
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -224,7 +227,7 @@ func readRun(dir string) (Run, error) {
 			dir, run.FormatVersion, FormatVersion)
 	case err != nil:
 		return Run{}, err
-	case run.FormatVersion < 1 || run.Shards < 1 || run.Shards > MaxShards:
+	case run.FormatVersion < 1 || !run.hasShards():
 		return Run{}, fmt.Errorf("%s is %w: it has no format version or no number of shards", path, errDamaged)
 	}
 	return run, nil

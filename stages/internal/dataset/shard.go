@@ -25,12 +25,24 @@ type Shard struct {
 	lock  lock
 }
 
+// A Mode says what becomes of a data set that is there already.
+type Mode int
+
+const (
+	// Resume takes up the same run.
+	Resume Mode = iota
+
+	// Overwrite starts the shard again, and removes another run. The other shards
+	// of the same run are left alone, so all may be started so.
+	Overwrite
+
+	// Add gives a finished data set more input, or takes up such an addition.
+	Add
+)
+
 // Claim begins a shard of run in dir, or takes it up where it stopped. It
 // refuses if the shard is being written, or if dir holds another run.
-//
-// With overwrite, the shard starts again, and another run is removed. The other
-// shards of the same run are left alone, so all may be started with overwrite.
-func Claim(ctx context.Context, dir string, run Run, index int, overwrite bool) (*Shard, error) {
+func Claim(ctx context.Context, dir string, run Run, index int, mode Mode) (*Shard, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
@@ -43,11 +55,17 @@ func Claim(ctx context.Context, dir string, run Run, index int, overwrite bool) 
 	}
 	defer books.release()
 
-	if err := settle(dir, run, overwrite); err != nil {
+	first, overwrite := 0, mode == Overwrite
+	if mode == Add && Is(dir) && len(run.Inputs) > 0 {
+		first, err = grow(dir, run)
+	} else {
+		err = settle(dir, run, overwrite)
+	}
+	if err != nil {
 		return nil, err
 	}
-	shard := &Shard{dir: dir, index: index}
-	shard.lock, err = tryLock(filepath.Join(dir, lockName(index)))
+	shard := &Shard{dir: dir, index: first + index}
+	shard.lock, err = tryLock(filepath.Join(dir, lockName(shard.index)))
 	if errors.Is(err, errLocked) {
 		return nil, fmt.Errorf("another run is writing shard %d/%d of %s", index, run.Shards, dir)
 	} else if err != nil {
@@ -82,21 +100,24 @@ func settle(dir string, run Run, overwrite bool) error {
 		return err
 	default:
 		found := changes(stored, run)
-		if len(found) == 0 {
+		if len(found) == 0 && len(stored.Additions) == 0 {
 			return nil
+		}
+		if len(found) == 0 && !overwrite {
+			return checkAdditions(dir)
 		}
 		if !overwrite && needsFirstModel(stored, run) {
 			return usage.Advisef("%s was begun with an earlier built-in model: -m %s, from crossbranch's source, finishes it; --overwrite starts again",
 				dir, firstModelFile)
 		}
 		if !overwrite {
-			return usage.Advisef("%s holds another run: %s; --overwrite starts again", dir, strings.Join(found, "; "))
+			return usage.Advisef("%s holds another run: %s; --overwrite starts again, and parse --add adds new inputs", dir, strings.Join(found, "; "))
 		}
 	}
 	if err := wipe(dir); err != nil {
 		return err
 	}
-	run.FormatVersion, run.Inputs = FormatVersion, withChecksums(run.Inputs)
+	run.FormatVersion, run.Inputs = 1, withChecksums(run.Inputs)
 	return writeJSON(filepath.Join(dir, runName), run)
 }
 

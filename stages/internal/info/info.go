@@ -172,7 +172,7 @@ func describeDataSet(set *dataset.Set) (dataSetInfo, error) {
 	unfinished, damaged := set.CheckFinished(), set.CheckParts()
 	info := dataSetInfo{
 		Kind: "data set", FormatVersion: set.Run.FormatVersion, Program: set.Run.Program,
-		Finished: unfinished == nil, Intact: damaged == nil, Inputs: len(set.Run.Inputs), Settings: set.Run.Settings,
+		Finished: unfinished == nil, Intact: damaged == nil, Inputs: len(set.Inputs()), Settings: set.Run.Settings,
 	}
 	if info.Inputs > 0 {
 		info.First = set.Run.Inputs[0].Path

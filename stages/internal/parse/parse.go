@@ -8,6 +8,7 @@ import (
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
+	"github.com/crossbranch/crossbranch/stages/internal/dataset"
 	"github.com/crossbranch/crossbranch/stages/internal/draw"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/models"
@@ -75,6 +76,9 @@ func prepare(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, o
 	c, err := run.Open(ctx, e, in, out)
 	if err != nil {
 		return r, nil, err
+	}
+	if out.Add && options.Model == "" { // new text gets the model that the old got
+		options.Model = dataset.ModelOf(out.Path)
 	}
 	chosen, err := chooseModel(e, c, options.Model, shelf)
 	if err != nil {

@@ -20,9 +20,14 @@ import (
 // writeDataSet runs the shard from where it last stopped.
 func (a *active[T]) writeDataSet(ctx context.Context) error {
 	log, path := a.env.Log, a.Output.Path
+	if nothing, err := hasNothingToAdd(a.env, a.Corpus, a.Output); nothing {
+		return err
+	}
 	// All parts need the same columns.
 	if a.Output.Fields == nil && !a.Corpus.HasStream() {
-		a.Output.Fields = a.Corpus.Columns()
+		if a.Output.Fields = a.Corpus.Columns(); a.Output.Add && dataset.Is(path) {
+			a.Output.Fields = keptBy(ctx, path, a.Output.Fields)
+		}
 	}
 	if err := a.Layout.check(a.Output); err != nil {
 		return err
@@ -83,7 +88,7 @@ func (a *active[T]) claim(ctx context.Context) (*dataset.Shard, error) {
 		return nil, err
 	}
 	run := dataset.Run{Program: version.String(), Shards: share.Count, Settings: a.settings, Inputs: a.Corpus.Record(), Reading: a.Corpus.Input().Reading}
-	shard, err := dataset.Claim(ctx, filepath.Clean(path), run, share.Index, a.Output.Overwrite)
+	shard, err := dataset.Claim(ctx, filepath.Clean(path), run, share.Index, a.Output.mode())
 	if err != nil {
 		return nil, err
 	}

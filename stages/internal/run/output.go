@@ -32,6 +32,9 @@ type Target struct {
 	// Overwrite starts a data set again in place of resuming it.
 	Overwrite bool
 
+	// Add gives a finished data set the rows of those inputs that it does not have yet.
+	Add bool
+
 	// CommitEvery is how often a data set gets a new part; 0 is a minute.
 	CommitEvery time.Duration
 }

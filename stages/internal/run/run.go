@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/crossbranch/crossbranch/internal/reading"
-	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
@@ -57,25 +55,6 @@ type outcome[T any] struct {
 	words   int64 // that the step was given
 	next    dataset.Position
 	fields  []tree.Field // of the first sentence
-}
-
-// Open opens the corpus of a run. For a data set that has been begun, it is read as
-// it was then.
-func Open(ctx context.Context, e *env.Env, in corpus.Input, out Output) (*corpus.Corpus, error) {
-	if !out.IsDataSet() {
-		if out.Overwrite || out.CommitEvery != 0 {
-			return nil, usage.Errorf("--overwrite and --commit-every are for a data set, which is Parquet in an output that ends in /")
-		}
-		return corpus.Open(ctx, e, in)
-	}
-	if in.Reading = reading.Today; !out.Overwrite {
-		in.Reading = dataset.ReadingOf(out.Path)
-	}
-	c, err := corpus.Open(ctx, e, in)
-	if err == nil && !dataset.Is(out.Path) {
-		c.WillBeRecorded()
-	}
-	return c, err
 }
 
 // Do carries out the run, and logs a summary.

@@ -27,6 +27,7 @@ type reader struct {
 	twin    *parquet.File // nil unless the file needs one
 	leaves  []format.SchemaElement
 	columns []assembler
+	first   int64 // the row at which Rows starts
 }
 
 // Open reads the footer of a Parquet file.
@@ -113,7 +114,7 @@ func (r *reader) planOne(column *parquet.Column) assembler {
 func (r *reader) Count() (int64, error) { return r.file.NumRows(), nil }
 
 func (r *reader) Rows(want []cell.Column) iter.Seq2[[]cell.Value, error] {
-	var done int64
+	done := r.first
 	firsts := cell.Places(want, want) // a column can be wanted twice, but read only once
 	r.narrow(want)
 	var room arena
