@@ -3,55 +3,38 @@ package query
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/crossbranch/crossbranch/internal/postag"
-	"github.com/crossbranch/crossbranch/query/internal/index"
-	"github.com/crossbranch/crossbranch/query/internal/syntax"
+	"github.com/crossbranch/crossbranch/internal/flat"
+	"github.com/crossbranch/crossbranch/query/internal/feature"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
 // Uses reports whether the query's matches depend on a feature: "word", "lemma",
 // "pos", "morph", "func", "confidence", "head", "secondary" for those edges, or
 // "comment".
-func (q *Query) Uses(feature string) bool {
+func (q *Query) Uses(name string) bool {
 	// In XPath a secondary edge is a node, and a comment an element, that any step may meet.
-	if q.IsXPath() && (feature == "secondary" || feature == "comment") {
+	if q.IsXPath() && (name == "secondary" || name == "comment") {
 		return true
 	}
-	return slices.ContainsFunc(q.terms, func(t syntax.Term) bool { return slices.Contains(sourcesOf(t.Feature), feature) })
+	return slices.ContainsFunc(q.terms, func(t feature.Term) bool { return slices.Contains(feature.Sources(t.Feature), name) })
 }
-
-// sourcesOf names the features that another is made from.
-func sourcesOf(feature string) []string {
-	switch {
-	case feature == "@pt", feature == "@pos":
-		return []string{"pos"}
-	case feature == "punctuation", feature == "wordgaps", feature == "wordgaplength":
-		return []string{"pos", "word"}
-	case isTagPart(feature):
-		return []string{"morph"}
-	}
-	return []string{strings.TrimPrefix(feature, syntax.Optional)}
-}
-
-func isTagPart(feature string) bool { return slices.Contains(postag.Attributes(), feature) }
 
 // A Feature is a property of the nodes of matches. It serves one goroutine.
 type Feature struct {
 	name    string
-	feature index.Feature
-	index   index.Index
+	feature *feature.Feature
+	tree    flat.Tree
 	loaded  *tree.Sentence
 }
 
 // NewFeature returns a feature by the name that the TIGERSearch language has for it.
 func NewFeature(name string) (*Feature, error) {
-	feature, ok := index.Features[name]
-	if !ok {
-		return nil, fmt.Errorf("there is no feature %s: the features are %s, and the parts of a CGN tag", name, index.FeatureNames)
+	f := feature.New(name)
+	if f == nil {
+		return nil, fmt.Errorf("there is no feature %s: %s", name, feature.Choices)
 	}
-	return &Feature{name: name, feature: feature}, nil
+	return &Feature{name: name, feature: f}, nil
 }
 
 // Value returns the feature of a node of s, or nothing if it is not known. A phrase
@@ -66,17 +49,17 @@ func (f *Feature) Value(s *tree.Sentence, node Node) string {
 		return s.Words[node.Position].Tag
 	}
 	if s != f.loaded {
-		f.index.Load(s)
+		f.tree.Load(s)
 		f.loaded = s
 	}
-	n := f.index.Find(node.Node)
+	n := slices.Index(f.tree.Origins, node.Node)
 	if !f.feature.OfPhrases {
-		n = f.index.Head(n)
+		n = f.tree.Head(n)
 	}
 	if f.feature.Text != nil {
-		return f.feature.Text(&f.index, n)
+		return f.feature.Text(&f.tree, n)
 	}
-	if value, _ := f.feature.Value(&f.index, n); value != index.Missing {
+	if value, _ := f.feature.Value(&f.tree, n); value != feature.Missing {
 		return value
 	}
 	return ""
@@ -99,7 +82,7 @@ func (f *Feature) Uses() []string {
 	case f.name == "cat":
 		return []string{"pos"}
 	case !f.feature.OfPhrases:
-		return append(sourcesOf(f.name), "head")
+		return append(feature.Sources(f.name), "head")
 	}
-	return sourcesOf(f.name)
+	return feature.Sources(f.name)
 }

@@ -6,9 +6,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
-	"github.com/crossbranch/crossbranch/query/internal/index"
-	"github.com/crossbranch/crossbranch/query/internal/syntax"
+	"github.com/crossbranch/crossbranch/internal/flat"
+	"github.com/crossbranch/crossbranch/query/internal/feature"
 	"github.com/crossbranch/crossbranch/query/internal/xpath"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -16,10 +17,16 @@ import (
 // A Lint watches a corpus for the labels, functions and tags that a query names,
 // since a query with one that never occurs finds nothing and looks right.
 type Lint struct {
-	unseen []syntax.Term
-	seen   map[string]map[string]bool // values by feature
-	index  index.Index
-	trees  int
+	unseen  []watched
+	certain []string                   // warnings that no corpus can lift
+	seen    map[string]map[string]bool // values by feature
+	tree    flat.Tree
+	trees   int
+}
+
+type watched struct {
+	feature.Term
+	fits func(value string) bool
 }
 
 // maxSeen bounds the values of a feature that are kept to suggest from.
@@ -29,94 +36,139 @@ const maxSeen = 2000
 func (q *Query) NewLint() *Lint {
 	l := &Lint{seen: map[string]map[string]bool{}}
 	for _, term := range q.terms {
-		_, isWatched := nouns[term.Feature]
-		switch {
-		case term.Feature == "lemma", term.Feature == "morph":
-			term.Value = "" // any word may be absent, and that is an answer
-		case !isWatched && !isTagPart(term.Feature):
-			continue
+		if warning := certainWarning(term); warning != "" {
+			l.certain = append(l.certain, warning)
 		}
-		if !slices.Contains(l.unseen, term) {
-			l.unseen = append(l.unseen, term)
+		if term.Feature == "lemma" || term.Feature == "morph" {
+			term = feature.Term{Feature: term.Feature} // any word may be absent, and that is an answer
+		}
+		if isWatched(term) && !slices.ContainsFunc(l.unseen, func(w watched) bool { return w.Term == term }) {
+			l.unseen = append(l.unseen, watch(term))
 			l.seen[term.Feature] = map[string]bool{}
 		}
 	}
 	return l
 }
 
-// nouns name the features that are watched, besides the parts of a CGN tag.
+// nouns name the features that are watched, besides the parts of the morphology.
 var nouns = map[string]string{
 	"cat": "label", "@cat": "@cat", "pos": "tag", "@pt": "@pt", "@pos": "@pos", "func": "function",
 	"secondary": "secondary edge", "lemma": "lemma", "morph": "morphology", "confidence": "confidence",
-	"attribute": "attribute", "element": "element",
+	"metadata": "column for <meta>", feature.Name: "label or tag", feature.Category: "label or tag",
 }
+
+func isWatched(term feature.Term) bool {
+	if term.Feature != feature.Name && term.Feature != feature.Category {
+		return nouns[term.Feature] != "" || feature.IsPart(term.Feature)
+	}
+	// In Tregex, only the letter case tells a label from a word.
+	text := term.Value
+	if term.Pattern != nil {
+		text = term.Pattern.Source
+	}
+	return len(text) > 1 && strings.ContainsFunc(text, unicode.IsUpper) && !strings.ContainsFunc(text, unicode.IsLower) && !strings.Contains(text, "[")
+}
+
+func watch(term feature.Term) watched {
+	if term.Pattern == nil {
+		return watched{term, func(value string) bool { return term.Value == "" || term.Value == value }}
+	}
+	runner := term.Pattern.NewRunner()
+	return watched{term, func(value string) bool { return runner.Guess(value) != flat.No }}
+}
+
+func certainWarning(term feature.Term) string {
+	switch {
+	case term.Feature == "attribute" && term.Value == "root":
+		return "a search sees no attribute root; use @lemma"
+	case term.Feature == "attribute" || term.Feature == "element":
+		return fmt.Sprintf("a search sees no %s %s", term.Feature, term.Value)
+	case term.Feature == xpath.Order:
+		return term.Value + " goes by the order of first words, with empty nodes last, and a treebank's own files may have another; " +
+			"compare @begin to count the same in both"
+	}
+	return ""
+}
+
+// Done reports whether all has been seen, so that no further sentence matters.
+func (l *Lint) Done() bool { return len(l.unseen) == 0 && l.trees > 0 }
 
 // Add looks at a sentence. It costs nothing once all is seen.
 func (l *Lint) Add(s *tree.Sentence) {
-	if len(l.unseen) == 0 || s.Root == nil {
+	if l.Done() || s.Root == nil {
 		return
 	}
 	l.trees++
-	l.index.Load(s)
-	for feature, values := range l.seen {
-		if !slices.ContainsFunc(l.unseen, func(t syntax.Term) bool { return t.Feature == feature }) {
+	l.tree.Load(s)
+	for name, values := range l.seen {
+		if !slices.ContainsFunc(l.unseen, func(w watched) bool { return w.Feature == name }) {
 			continue
 		}
-		l.eachValue(s, feature, func(value string) {
-			if value == "" || value == index.Missing || values[value] {
+		see := func(value string) {
+			l.unseen = slices.DeleteFunc(l.unseen, func(w watched) bool { return w.Feature == name && w.fits(value) })
+		}
+		l.eachValue(name, func(value string) {
+			if value == "" || value == feature.Missing || values[value] {
 				return
 			}
-			if len(values) < maxSeen {
+			if see(value); len(values) < maxSeen {
 				values[value] = true
 			}
-			l.unseen = slices.DeleteFunc(l.unseen, func(t syntax.Term) bool { return t.Feature == feature && (t.Value == "" || t.Value == value) })
 		})
+		for i := 0; i < len(s.Words) && (name == feature.Name || name == feature.Category); i++ {
+			see(feature.Spell(s.Words[i].Form))
+		}
 	}
 }
 
-func (l *Lint) eachValue(s *tree.Sentence, feature string, see func(string)) {
-	if feature[0] == '@' {
-		xpath.Values(s, feature, see)
-	}
-	if feature == "secondary" || feature == "func" { // XPath's @rel is on both kinds of edge
-		for _, edge := range l.index.Edges {
+func (l *Lint) eachValue(name string, see func(string)) {
+	switch name {
+	case "@cat", "@pt", "@pos":
+		xpath.Values(&l.tree, name, see)
+	case "metadata":
+		for _, field := range l.tree.Fields {
+			see(field.Name)
+		}
+	case "secondary", "func": // XPath's @rel is on both kinds of edge
+		for _, edge := range l.tree.Edges {
 			see(edge.Function)
 		}
 	}
-	if of, ok := index.Features[feature]; ok {
-		for n := range l.index.Nodes {
-			value, _ := of.Value(&l.index, n)
+	if f := feature.Any(name); f != nil {
+		for n := range l.tree.Nodes {
+			value, _ := f.Value(&l.tree, n)
 			see(value)
 		}
 	}
 }
 
 // Warnings say what the query names and no sentence so far has had.
-func (l *Lint) Warnings() (warnings []string) {
+func (l *Lint) Warnings() []string {
 	if l.trees == 0 {
 		return nil
 	}
+	warnings := slices.Clone(l.certain)
 	for _, term := range l.unseen {
-		noun, values := cmp.Or(nouns[term.Feature], term.Feature), l.seen[term.Feature]
-		var warning string
-		switch {
-		case term.Feature == "attribute" || term.Feature == "element":
-			warning = fmt.Sprintf("a search sees no %s %s", noun, term.Value)
-			if term.Value == "root" {
-				warning += "; use @lemma"
-			}
-		case term.Feature == "@pos" && len(values) == 0:
-			warning = "no word has @pos: the tags are in @pt"
-		case len(values) == 0:
-			warning = fmt.Sprintf("the query needs a %s, and the corpus has none", noun)
-		default:
-			warning = fmt.Sprintf("the corpus never has the %s %q; the nearest that it has is %q", noun, term.Value, nearest(term.Value, values))
-		}
-		if !slices.Contains(warnings, warning) {
+		if warning := warningOf(term.Term, l.seen[term.Feature]); !slices.Contains(warnings, warning) {
 			warnings = append(warnings, warning)
 		}
 	}
 	return warnings
+}
+
+func warningOf(term feature.Term, values map[string]bool) string {
+	switch noun := cmp.Or(nouns[term.Feature], term.Feature); {
+	case term.Feature == "@pos" && len(values) == 0:
+		return "no word has @pos: the tags are in @pt"
+	case len(values) == 0:
+		return fmt.Sprintf("the query needs a %s, and the corpus has none", noun)
+	case term.Pattern != nil && term.Feature == "cat":
+		return fmt.Sprintf("no label in the corpus matches /%s/; a function, such as the SBJ of NP-SBJ, is in func", term.Pattern.Source)
+	case term.Pattern != nil:
+		return fmt.Sprintf("no %s in the corpus matches /%s/", noun, term.Pattern.Source)
+	default:
+		return fmt.Sprintf("the corpus never has the %s %q; the nearest that it has is %q", noun, term.Value, nearest(term.Value, values))
+	}
 }
 
 func nearest(wanted string, values map[string]bool) string {

@@ -1,6 +1,7 @@
 // Package query finds what a query describes in the tree of a sentence. A query
-// is in the TIGERSearch language, or is XPath 1.0 over the sentence as Alpino XML
-// has it. docs/search.md describes both.
+// is in the TIGERSearch language, is a Tregex pattern, or is XPath over the
+// sentence as Alpino XML has it. It can also be made from an example.
+// docs/queries.md describes them all.
 package query
 
 import (
@@ -9,119 +10,100 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/crossbranch/crossbranch/query/internal/index"
+	"github.com/crossbranch/crossbranch/query/internal/feature"
+	"github.com/crossbranch/crossbranch/query/internal/scan"
 	"github.com/crossbranch/crossbranch/query/internal/syntax"
 	"github.com/crossbranch/crossbranch/query/internal/tiger"
+	"github.com/crossbranch/crossbranch/query/internal/tregex"
 	"github.com/crossbranch/crossbranch/query/internal/xpath"
-	"github.com/crossbranch/crossbranch/tree"
+)
+
+// A Syntax is a query language.
+type Syntax string
+
+// The languages.
+const (
+	TIGERSearch Syntax = "tiger"
+	XPath       Syntax = "xpath"
+	Tregex      Syntax = "tregex"
 )
 
 // Options say how to read a query.
 type Options struct {
-	// XPath is needed only for XPath that does not start with a slash.
+	// Syntax is the query's language. Without it, a query is XPath if it starts with
+	// a slash and else TIGERSearch, and what is not valid there is tried as Tregex.
+	Syntax Syntax
+
+	// XPath is short for that Syntax.
 	XPath bool
 
-	// Macros replace each %name% in a query of either language.
+	// Macros replace each %name% in a query of any language.
 	Macros map[string]string
+
+	// Named gives the text of the query @name. That can be the whole query, or
+	// part of one in the TIGERSearch language.
+	Named func(name string) (text string, err error)
 }
 
 // A Query is immutable, and safe for concurrent use.
 type Query struct {
-	text  string
-	names []string
-	terms []syntax.Term
+	text     string
+	syntax   Syntax
+	included []string
 
 	// One of these is set.
-	tiger *tiger.Query
-	xpath *xpath.Query
+	formula syntax.Expr
+	path    *xpath.Expr
+
+	names []string
+	terms []feature.Term
 }
 
 // Compile reads a query. A fault in it is a [*SyntaxError].
 func Compile(text string, options Options) (*Query, error) {
-	text, err := expand(strings.TrimSpace(text), options.Macros)
+	if options.XPath {
+		options.Syntax = XPath
+	}
+	if !slices.Contains([]Syntax{"", TIGERSearch, XPath, Tregex}, options.Syntax) {
+		return nil, fmt.Errorf("there is no query language %q: choose from %s, %s and %s", options.Syntax, TIGERSearch, XPath, Tregex)
+	}
+	r := &reader{Options: options}
+	q, err := r.read(text, options.Syntax)
 	if err != nil {
 		return nil, err
 	}
-	q := &Query{text: strings.TrimSpace(text)}
-	if options.XPath || strings.HasPrefix(strings.TrimLeft(q.text, "( \t\r\n"), "/") {
-		if q.xpath, err = xpath.Compile(q.text); err != nil {
-			return nil, locate(q.text, err)
-		}
-		q.names, q.terms = []string{"node"}, q.xpath.Terms
-		return q, nil
-	}
-	if q.tiger, err = tiger.Compile(q.text); err != nil {
-		return nil, locate(q.text, err)
-	}
-	q.names, q.terms = q.tiger.Names, q.tiger.Terms
+	q.included = slices.Compact(slices.Sorted(slices.Values(r.included)))
 	return q, nil
 }
 
-// String returns the query with its macros replaced.
+// String returns the query with its macros and named queries replaced.
 func (q *Query) String() string { return q.text }
 
+// Canonical prints the query's syntax tree in its own language, without comments
+// and with regular spacing.
+func (q *Query) Canonical() string {
+	switch q.syntax {
+	case XPath:
+		return q.path.String()
+	case Tregex:
+		return tregex.Print(q.formula)
+	}
+	return tiger.Print(q.formula)
+}
+
+// Syntax returns the query's language.
+func (q *Query) Syntax() Syntax { return q.syntax }
+
 // IsXPath reports whether the query is XPath.
-func (q *Query) IsXPath() bool { return q.xpath != nil }
+func (q *Query) IsXPath() bool { return q.syntax == XPath }
+
+// Included lists the named queries that q is or uses, without their @.
+func (q *Query) Included() []string { return slices.Clone(q.included) }
 
 // Names has the name of each node of a match, without its #, or nothing for a
-// node that has none. The node that XPath selects is called "node".
+// node that has none. The node that XPath selects is called "node", as is the
+// first of a Tregex pattern unless it has a name.
 func (q *Query) Names() []string { return slices.Clone(q.names) }
-
-// A Match is one binding of all the query's nodes, in the order of [Query.Names].
-type Match []Node
-
-// A Node is one of a match. It is zero if it belongs to an alternative of the
-// query other than the one that matched.
-type Node struct {
-	*tree.Node
-
-	// Function is the tree node's, unless XPath has reached that by a secondary edge.
-	Function string
-}
-
-// ErrLimit is the error for a sentence in which a query explodes.
-var ErrLimit = index.ErrLimit
-
-// A Matcher finds the matches of a query. It serves one goroutine.
-type Matcher struct {
-	tiger *tiger.Matcher
-	xpath *xpath.Matcher
-}
-
-// NewMatcher returns a matcher for q.
-func (q *Query) NewMatcher() *Matcher {
-	if q.IsXPath() {
-		return &Matcher{xpath: q.xpath.NewMatcher()}
-	}
-	return &Matcher{tiger: q.tiger.NewMatcher()}
-}
-
-// Find returns the matches in a valid sentence, and none if it has no tree. Its
-// only error is [ErrLimit].
-func (m *Matcher) Find(s *tree.Sentence) ([]Match, error) {
-	if s.Root == nil {
-		return nil, nil
-	}
-	var matches []Match
-	if m.xpath != nil {
-		selections, err := m.xpath.Find(s)
-		for _, selection := range selections {
-			matches = append(matches, Match{{m.xpath.Nodes[selection.Node].Node, selection.Function}})
-		}
-		return matches, err
-	}
-	bindings, err := m.tiger.Find(s)
-	for _, binding := range bindings {
-		match := make(Match, len(binding))
-		for i, n := range binding {
-			if n != tiger.Unbound {
-				match[i] = Node{m.tiger.Nodes[n].Node, m.tiger.Nodes[n].Function}
-			}
-		}
-		matches = append(matches, match)
-	}
-	return matches, err
-}
 
 // A SyntaxError is a fault in a query. Its place is in the query with its macros
 // replaced.
@@ -144,7 +126,7 @@ func (e *SyntaxError) Error() string {
 
 func locate(text string, err error) error {
 	const shown = 24
-	fault, ok := errors.AsType[*syntax.Error](err)
+	fault, ok := errors.AsType[*scan.Error](err)
 	if !ok {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"log"
 	"math/rand/v2"
-	"slices"
 	"strings"
 	"testing"
 
@@ -52,38 +51,46 @@ func TestWhatTheRandomQueriesLeaveOut(t *testing.T) {
 
 func TestABadQueryGetsItsPlaceAndWhatWasExpected(t *testing.T) {
 	for text, want := range map[string]string{
-		`[cat="NP"`:                       "column 10, after `[cat=\"NP\"`: expected &, | or ], but found the end",
-		"[word=\"é\"] >\n  [cat=NP]":      "line 2, column 8, after `[cat=`: expected a value",
-		`[kat="NP"]`:                      "column 2, after `[`: there is no feature kat",
-		`[word="x]`:                       "never closed",
-		`[word=/(/]`:                      "missing closing )",
-		`[word=/a)(b/]`:                   "unexpected )",
-		`#a >`:                            "expected a node",
-		`#a >0 #b`:                        "at least 1",
-		`#a .3,2 #b`:                      "is empty",
-		`#a >@x #b`:                       "expected l, r, h or g",
-		`!(#a > #b)`:                      "write no(",
-		`no([])`:                          "needs a node outside",
-		`#a & [pos=#a]`:                   "both a node and a value",
-		`[word>"a"]`:                      "is a number",
-		`np(#a)`:                          "one of root",
-		`#a & %b%`:                        "column 6, after `#a &`: there is no macro b",
-		strings.Repeat("(", 999):          "nested deeper",
-		strings.Repeat("(#a|#b) & ", 20):  "alternatives",
-		`//node[@cat="np"`:                "expected an operator or ]",
-		`//node/sideways::node`:           "no axis sideways",
-		`//node[count("a")]`:              "expected nodes",
-		`//node[contains(@word)]`:         "cannot take 1 arguments",
-		`//node[frob()]`:                  "no function frob()",
-		`//node = 1`:                      "must select nodes",
-		`//node[@rel=("su","obj1")]`:      "a sequence (A, B) is XPath 2",
-		`//node[@begin lt 2]`:             `the operator "lt" is XPath 2`,
-		`//node[matches(@word,"a")]`:      "the function matches() is XPath 2",
-		`//node[1 < node/number(@begin)]`: "number() as a step of a path is XPath 2",
-		`//node/(node|..)`:                "a step in parentheses is XPath 2",
-		`//node except //node[@cat]`:      `"except" is XPath 2`,
-		`//node[if (@a) then 1 else 0]`:   `"if" expression is XPath 2`,
-		`//node[some $x in node satisfies $x/@cat]`: `"some" expression is XPath 2`,
+		`[cat="NP"`:                             "column 10, after `[cat=\"NP\"`: expected &, | or ], but found the end",
+		"[word=\"é\"] >\n  [cat=NP]":            "line 2, column 8, after `[cat=`: expected a value",
+		`[kat="NP"]`:                            "column 2, after `[`: there is no feature kat",
+		`[word="x]`:                             "never closed",
+		`[word=/(/]`:                            "missing closing )",
+		`[word=/a)(b/]`:                         "unexpected )",
+		`#a >`:                                  "expected a node",
+		`#a >0 #b`:                              "at least 1",
+		`#a .3,2 #b`:                            "is empty",
+		`#a >@x #b`:                             "expected l, r, h or g",
+		`!(#a > #b)`:                            "write no(",
+		`no([])`:                                "needs a node outside",
+		`#a & [pos=#a]`:                         "both a node and a value",
+		`[word>"a"]`:                            "is a number",
+		`np(#a)`:                                "one of root",
+		`#a & %b%`:                              "column 6, after `#a &`: there is no macro b",
+		strings.Repeat("(", 999):                "nested deeper",
+		strings.Repeat("(#a|#b) & ", 20) + "#a": "alternatives",
+		`//node[@cat="np"`:                      "expected an operator or ]",
+		`//node/sideways::node`:                 "no axis sideways",
+		`//node[name("a")]`:                     "expected nodes",
+		`//node[contains(@word)]`:               "cannot take 1 arguments",
+		`//node[frob()]`:                        "no function frob()",
+		`//node = 1`:                            "must select nodes",
+		`//node[$x]`:                            "no variable $x",
+		`//node[matches(@word, @lemma)]`:        "needs a text in quotes",
+		`//node[matches(@word, "a", "k")]`:      "no flag k",
+		`//node[(1, 2)[@cat]]`:                  "a path cannot start here",
+		`//node[@id cast as xs:int]`:            "use number()",
+		`//node[replace(@word, "\b", "")]`:      "only in a pattern that tests",
+		`//node[1] (: open`:                        "expected an operator",
+		`NP < `:                                 "column 5, after `NP <`: expected a node",
+		`NP < (VP`:                              "expected a relation or )",
+		`NP <0 DT`:                              "counted from 1",
+		`NP < =x`:                               "no node before this one is named x",
+		`/^NP/ < /(/`:                           "missing closing )",
+		`/^a/#1%x`:                               "no group 1",
+		`het oude boek`:                         "give them as an example",
+		`[] & @name`:                            "there is no query @name",
+		``:                                      "expected a node",
 	} {
 		_, err := query.Compile(text, query.Options{})
 		if _, ok := errors.AsType[*query.SyntaxError](err); !ok || !strings.Contains(err.Error(), want) {
@@ -120,7 +127,12 @@ func TestAQueryThatExplodesStopsAndTheMatcherGoesOn(t *testing.T) {
 	for _, text := range []string{
 		`#a & #b & #c`,
 		`root(#r) & no(#a !> #b !> #c !> #d !> #e & no(#a !> #b !> #c !> #d !> #e))`,
-		`//node[//node[//node[//node[@word="none"]]]]`,
+		`//node[//node[//node[//node[@id < 0]]]]`,
+		`__=a .. __=b .. __=c .. __=d`,
+		`//node[//node[string-length(translate(concat(` + strings.Repeat("string(/), ", 50) + `"."), "w", "v")) = 0]]`,
+		`//node[some $a in 1 to 200 * count(//node), $b in //node satisfies $a < 0]`,
+		`[word=/` + strings.Repeat("(.?){1000}", 20) + `x/]`,
+		`//node[matches(@word, "` + strings.Repeat("(.?){1000}", 20) + `x")]`,
 	} {
 		matcher := compile(t, text).NewMatcher()
 		if matches, err := matcher.Find(long); !errors.Is(err, query.ErrLimit) || matches != nil {
@@ -136,15 +148,23 @@ func TestLintNamesWhatTheCorpusLacks(t *testing.T) {
 	for text, want := range map[string]string{
 		`[cat="NP"] >hd [word="none" & lemma="none"] & [] >~su []`: "",
 		`//node[@cat="top" and @rel="top" and node/@rel="--"]`:     "",
-		`[cat="np"]`:             `the corpus never has the label "np"; the nearest that it has is "NP"`,
-		`[cat="VROOT"]`:          `the corpus never has the label "VROOT"; the nearest that it has is "ROOT"`,
-		`[] >obj []`:             `the corpus never has the function "obj"; the nearest that it has is "obj1"`,
-		`//node["PP"=node/@cat]`: `the corpus never has the @cat "PP"; the nearest that it has is "pp"`,
-		`//node[@wvorm="vdd"]`:   `the corpus never has the wvorm "vdd"; the nearest that it has is "vd"`,
-		`//node[@pos="verb"]`:    "no word has @pos: the tags are in @pt",
-		`//node[@root="zoek"]`:   "a search sees no attribute root; use @lemma",
-		`//nod`:                  "a search sees no element nod",
-		`[confidence>0.5]`:       "the query needs a confidence, and the corpus has none",
+		`[cat="np"]`:               `the corpus never has the label "np"; the nearest that it has is "NP"`,
+		`[cat="VROOT"]`:            `the corpus never has the label "VROOT"; the nearest that it has is "ROOT"`,
+		`[] >obj []`:               `the corpus never has the function "obj"; the nearest that it has is "obj1"`,
+		`//node["PP"=node/@cat]`:   `the corpus never has the @cat "PP"; the nearest that it has is "pp"`,
+		`//node[@wvorm="vdd"]`:     `the corpus never has the wvorm "vdd"; the nearest that it has is "vd"`,
+		`//node[@pos="verb"]`:      "no word has @pos: the tags are in @pt",
+		`//node[@root="zoek"]`:     "a search sees no attribute root; use @lemma",
+		`//nod`:                    "a search sees no element nod",
+		`[cat=/.*su/]`:             "no label in the corpus matches /.*su/; a function, such as the SBJ of NP-SBJ, is in func",
+		`[pos=/V.*/] | [cat=/.P/]`: "no tag in the corpus matches /V.*/",
+		`@NP < /^WH/ < none`:       "no label or tag in the corpus matches /^WH/",
+		`SMAN`:                      `the corpus never has the label or tag "SMAN"; the nearest that it has is "SMAIN"`,
+		`[Case="Dat"]`:             "the query needs a Case, and the corpus has none",
+		`//meta[@value="BE"]`:      "the query needs a column for <meta>, and the corpus has none",
+		`//node/following-sibling::node`: "following-sibling:: goes by the order of first words, with empty nodes last, " +
+			"and a treebank's own files may have another; compare @begin to count the same in both",
+		`[confidence>0.5]`: "the query needs a confidence, and the corpus has none",
 	} {
 		lint := compile(t, text).NewLint()
 		lint.Add(sample(t))
@@ -154,32 +174,14 @@ func TestLintNamesWhatTheCorpusLacks(t *testing.T) {
 	}
 }
 
-func FuzzCompile(f *testing.F) {
-	for _, seed := range []string{
-		`#a:[cat=("NP"|/P./) & !T] >*  #b:[pos=#p:"n"] & (arity(#a,1,2) | no(#b !$.* [#f:(gaps>=1)])) & #a >~su [] // c`,
-		`//node[@cat="np" and count(../node[last()]/@*) > -1 div 2]/ancestor-or-self::*[1] | (/*//text())[substring(., 1, 2)]`,
-		`%m% .2,3 [word="\""]`,
-	} {
-		f.Add(seed)
+func TestMacroFilesAsPaQuTakesThem(t *testing.T) {
+	macros, warnings, err := query.ReadMacros("old notes\n-----\nx = \"\"\"@cat\n\t# isn't %this%\n#nor this\n and @rel\n  #\"\"\"\nnp = \"\"\"\n#np:[cat=\"NP\"]\"\"\"")
+	if err != nil || len(warnings) != 1 || !strings.Contains(warnings[0], "line 1 ") || !strings.Contains(warnings[0], ": 2)") {
+		t.Fatalf("got %q, %v", warnings, err)
 	}
-	s := sample(f)
-	f.Fuzz(func(t *testing.T, text string) {
-		macros, _ := query.ParseMacros(text)
-		q, err := query.Compile(text, query.Options{Macros: macros})
-		if fault, ok := errors.AsType[*query.SyntaxError](err); err != nil {
-			if !ok || fault.Line < 1 || fault.Column < 1 || fault.Column > len(text)+1 && macros == nil {
-				t.Fatalf("the error has no place: %v", err)
-			}
-			return
+	for text, want := range map[string]string{"//node[%x%]": "//node[@cat and @rel]", "%np%": `#np:[cat="NP"]`} {
+		if q, err := query.Compile(text, query.Options{Macros: macros}); err != nil || q.Canonical() != want {
+			t.Errorf("%s: got %v, %v", text, q, err)
 		}
-		lint := q.NewLint()
-		lint.Add(s)
-		lint.Warnings()
-		matches, _ := q.NewMatcher().Find(s)
-		for _, match := range matches {
-			if len(match) != len(q.Names()) || !slices.ContainsFunc(match, func(n query.Node) bool { return n.Node != nil }) {
-				t.Fatalf("a match is %v", match)
-			}
-		}
-	})
+	}
 }

@@ -1,198 +1,241 @@
+// Package tiger reads and prints the TIGERSearch language.
 package tiger
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/crossbranch/crossbranch/query/internal/index"
+	"github.com/crossbranch/crossbranch/query/internal/scan"
 	"github.com/crossbranch/crossbranch/query/internal/syntax"
 )
 
 type parser struct {
-	syntax.Scanner
-	variables []declaration
-	denials   int // how many no() are open
-	size      int // of what has been multiplied out
-
-	// mentions gathers the value variables of the node description being read.
-	mentions []variable
+	scan.Scanner
+	include func(name string) (*syntax.Included, error)
 }
 
-const (
-	maxVariables = 200
-	maxSize      = 100_000
-)
-
 var (
-	variableName = regexp.MustCompile(`^#[\pL\pN_]+`)
-	identifier   = regexp.MustCompile(`^[\pL_][\pL\pN_-]*`)
-	integer      = regexp.MustCompile(`^\d{1,9}`)
+	variableName = scan.Token(`#[\pL\pN_]+`)
+	identifier   = scan.Token(`[\pL_][\pL\pN_-]*`)
+	integer      = scan.Token(`\d{1,9}`)
+	bareLabel    = scan.Token(`[\pL_-][\pL\pN_:+-]*`)
+
+	// QueryName matches the use of a named query.
+	QueryName = scan.Token(`@[\pL\pN_-]+`)
 )
 
-// Compile reads a query. Its error is a *syntax.Error.
-func Compile(text string) (q *Query, err error) {
-	defer syntax.Catch(&err)
-	p := &parser{Scanner: syntax.Scanner{Text: text, Comment: "//"}}
-	formula := p.disjunction()
+// Parse reads a query, and asks include for each @name. Its error is a *scan.Error.
+func Parse(text string, include func(name string) (*syntax.Included, error)) (formula syntax.Expr, err error) {
+	defer scan.Catch(&err)
+	p := &parser{scan.Scanner{Text: text, Comment: func(rest string) int { return scan.LineComment(rest, "//") }}, include}
+	formula = p.or(p.primary)
 	if p.Rest() != "" {
 		p.Expected("a relation, &, | or the end")
 	}
-	return p.plan(formula), nil
+	return formula, nil
 }
 
-func (p *parser) disjunction() []conjunction {
-	defer p.Nest()()
-	formula := p.conjunction()
-	for p.Take("|") {
-		formula = append(formula, p.conjunction()...)
-	}
-	return formula
-}
-
-func (p *parser) conjunction() []conjunction {
-	formula := p.primary()
-	for p.Take("&") {
-		next := p.primary()
-		if len(formula)*len(next) > maxAlternatives {
-			p.Failf(p.Here(), "the query has more than %d alternatives", maxAlternatives)
+// or reads operands joined by & and |, which bind in that order.
+func (p *parser) or(operand func() syntax.Expr) syntax.Expr {
+	var choices syntax.Or
+	for more := true; more; more = p.Take("|") {
+		demands := syntax.And{operand()}
+		for p.Take("&") {
+			demands = append(demands, operand())
 		}
-		formula = both(formula, next)
-		p.grow(len(formula) * len(formula[0]))
+		choices = append(choices, syntax.Join(demands))
 	}
+	return syntax.Join(choices)
+}
+
+// group reads what follows an opening bracket.
+func (p *parser) group(operand func() syntax.Expr, closer string) syntax.Expr {
+	defer p.Nest()()
+	formula := p.or(operand)
+	p.Need(closer, "a relation, &, | or "+closer)
 	return formula
 }
 
-func (p *parser) grow(size int) {
-	p.size += size
-	if p.size > maxSize {
-		p.Failf(p.Here(), "the query is too large")
-	}
-}
-
-func (p *parser) primary() []conjunction {
-	switch {
+func (p *parser) primary() syntax.Expr {
+	switch start := p.Here(); {
 	case p.Take("("):
-		formula := p.disjunction()
-		p.Need(")", "a relation, &, | or )")
-		return formula
+		return p.group(p.primary, ")")
 	case p.Sees("!"):
-		p.Failf(p.Here(), "! negates only a relation or a feature: write no(…) for what a sentence must not have")
+		scan.Failf(start, "! negates only a relation or a feature: write no(…) for what a sentence must not have")
+	case p.Peek(QueryName) != "":
+		included, err := p.include(p.Match(QueryName)[1:])
+		if err != nil {
+			scan.Failf(start, "%v", err)
+		}
+		included.At = start
+		return included
 	case p.Peek(identifier) != "":
-		return []conjunction{p.predicate()}
+		return p.predicate()
 	}
-	var c conjunction
-	left := p.node(&c)
-	for related := p.relation(); related != nil; related = p.relation() {
-		right := p.node(&c)
-		c = append(c, related.between(left, right))
-		left = right
-	}
-	return []conjunction{c}
+	return p.chain()
 }
 
-// node reads #name, [description] or #name:[description], and adds what it says to c.
-func (p *parser) node(c *conjunction) variable {
-	start := p.Here()
-	name := p.Match(variableName)
-	if name == "" && !p.Sees("[") {
+// chain reads a node, and the links that lead on from it.
+func (p *parser) chain() *syntax.Node {
+	first := p.node()
+	last := first
+	for relation, ok := p.relation(); ok; relation, ok = p.relation() {
+		link := &syntax.Link{Relation: relation, To: p.node()}
+		last.Links, last = link, link.To
+	}
+	if p.Take("{") {
+		last.Links = p.group(p.link, "}")
+	}
+	return first
+}
+
+// link reads one of those in a node's braces.
+func (p *parser) link() syntax.Expr {
+	if p.Take("(") {
+		return p.group(p.link, ")")
+	}
+	relation, ok := p.relation()
+	if !ok {
+		p.Expected("a relation, such as > or .")
+	}
+	return &syntax.Link{Relation: relation, To: p.chain()}
+}
+
+// node reads #name, [description] or #name:[description].
+func (p *parser) node() *syntax.Node {
+	n := &syntax.Node{At: p.Here()}
+	if name := p.Match(variableName); name != "" {
+		if n.Name = name[1:]; !p.Take(":") {
+			return n
+		}
+	} else if !p.Sees("[") {
 		p.Expected(`a node, such as [cat="NP"] or #n`)
 	}
-	n := p.declare(start, name, false)
-	if name != "" && !p.Take(":") {
-		*c = append(*c, constraint{variables: []variable{n}, holds: always})
-		return n
-	}
 	p.Need("[", `a description, such as [cat="NP"]`)
-	if p.Take("]") {
-		*c = append(*c, constraint{variables: []variable{n}, holds: always})
-		return n
+	if !p.Take("]") {
+		n.Description = p.or(p.description)
+		p.Need("]", "&, | or ]")
 	}
-	p.mentions = []variable{n}
-	holds := p.description(n)
-	p.Need("]", "&, | or ]")
-	*c = append(*c, constraint{variables: distinct(p.mentions), holds: holds, selective: true})
 	return n
 }
 
-func always(*state) bool { return true }
-
-// declare returns the variable of that name, or a new one if there is no name.
-func (p *parser) declare(offset int, name string, isValue bool) variable {
-	name = strings.TrimPrefix(name, "#")
-	v := slices.IndexFunc(p.variables, func(d declaration) bool { return d.name == name && name != "" })
-	if v >= 0 && p.variables[v].isValue != isValue {
-		p.Failf(offset, "#%s cannot stand for both a node and a value", name)
-	}
-	if v >= 0 {
-		return v
-	}
-	if len(p.variables) == maxVariables {
-		p.Failf(offset, "the query has more than %d nodes and variables", maxVariables)
-	}
-	p.variables = append(p.variables, declaration{name: name, isValue: isValue})
-	return len(p.variables) - 1
-}
-
-func (p *parser) predicate() conjunction {
+func (p *parser) predicate() syntax.Expr {
 	start := p.Here()
 	name := p.Match(identifier)
 	if !slices.Contains([]string{"root", "arity", "tokenarity", "continuous", "discontinuous", "no", "some"}, name) {
-		p.Failf(start, "expected a node or one of root, arity, tokenarity, continuous, discontinuous, no and some, but found %q", name)
+		scan.Failf(start, "expected a node or one of root, arity, tokenarity, continuous, discontinuous, no and some, but found %q", name)
 	}
 	p.Need("(", "(")
-	if name == "no" || name == "some" {
-		outer := p.denials
-		if name == "no" {
-			p.denials++
-		}
-		subquery := p.disjunction()
-		p.denials = outer
-		p.Need(")", "a relation, &, | or )")
-		return conjunction{{variables: mentioned(subquery), subquery: subquery, wanted: name == "some"}}
-	}
-	var c conjunction
-	n := p.node(&c)
-	holds := p.property(name)
-	p.Need(")", ")")
-	return append(c, constraint{variables: []variable{n}, holds: func(s *state) bool { return holds(s.node(n)) }, selective: true})
-}
-
-// property reads the rest of a predicate's arguments.
-func (p *parser) property(name string) func(*index.Node) bool {
 	switch name {
-	case "root":
-		return func(n *index.Node) bool { return n.Parent < 0 }
-	case "continuous":
-		return func(n *index.Node) bool { return n.Last-n.First+1 == n.Length }
-	case "discontinuous":
-		return func(n *index.Node) bool { return n.Last-n.First+1 != n.Length }
+	case "no":
+		return &syntax.Subquery{Quantifier: syntax.None, Body: p.group(p.primary, ")")}
+	case "some":
+		return &syntax.Subquery{Quantifier: syntax.Some, Body: p.group(p.primary, ")")}
 	}
-	p.Need(",", "a comma and a number")
-	counts := p.interval()
-	if name == "arity" {
-		return func(n *index.Node) bool { return counts.has(len(n.Children)) }
+	predicate := &syntax.Predicate{Name: name, Node: p.node()}
+	if hasRange(predicate) {
+		p.Need(",", "a comma and a number")
+		predicate.Range = p.interval()
 	}
-	return func(n *index.Node) bool { return counts.has(n.Length) }
+	p.Need(")", ")")
+	return predicate
 }
 
-type interval struct{ least, most int }
+func hasRange(p *syntax.Predicate) bool { return p.Name == "arity" || p.Name == "tokenarity" }
 
-func (i interval) has(n int) bool { return i.least <= n && n <= i.most }
+// plainRelations have no parameters. Where one starts another, the longer is first.
+var plainRelations = []struct {
+	symbol string
+	kind   syntax.Kind
+}{{"$.*", syntax.LaterSibling}, {"$", syntax.Sibling}, {"=", syntax.Same}}
+
+// corners are the relations that start with >@.
+var corners = map[syntax.Kind]string{syntax.FirstWord: "l", syntax.LastWord: "r", syntax.HeadWord: "h", syntax.Gap: "g"}
+
+// relation reads one if it comes next.
+func (p *parser) relation() (r syntax.Relation, ok bool) {
+	negated := p.Take("!")
+	if r, ok = p.positiveRelation(); negated && !ok {
+		p.Expected("a relation, such as > or .")
+	}
+	r.Negated = negated
+	return r, ok
+}
+
+func (p *parser) positiveRelation() (syntax.Relation, bool) {
+	switch {
+	case p.Take(">@"):
+		for kind, letter := range corners {
+			if p.Take(letter) {
+				return syntax.Relation{Kind: kind}, true
+			}
+		}
+		p.Expected("l, r, h or g")
+	case p.Take(">~"):
+		return syntax.Relation{Kind: syntax.Secondary, Label: p.edgeLabel()}, true
+	case p.Take(">"):
+		if distance, ok := p.distance(); ok {
+			return syntax.Relation{Kind: syntax.Dominates, Range: distance}, true
+		}
+		return syntax.Relation{Kind: syntax.Parent, Label: p.edgeLabel()}, true
+	case p.Take("."):
+		distance, _ := p.distance()
+		return syntax.Relation{Kind: syntax.StartsBefore, Range: distance}, true
+	}
+	for _, plain := range plainRelations {
+		if p.Take(plain.symbol) {
+			return syntax.Relation{Kind: plain.kind}, true
+		}
+	}
+	return syntax.Relation{}, false
+}
+
+var nextDoor = syntax.Range{Least: 1, Most: 1}
+
+// distance reads *, N or M,N if one comes next.
+func (p *parser) distance() (syntax.Range, bool) {
+	if p.Take("*") {
+		return syntax.AnyDistance, true
+	}
+	start := p.Here()
+	if p.Peek(integer) == "" {
+		return nextDoor, false
+	}
+	distance := p.interval()
+	if distance.Least == 0 {
+		scan.Failf(start, "a distance is at least 1")
+	}
+	return distance, true
+}
+
+// edgeLabel reads a label, or any description of a value, if one comes next.
+func (p *parser) edgeLabel() syntax.Expr {
+	if label := p.Match(bareLabel); label != "" {
+		return syntax.Text(label)
+	}
+	if !p.Sees(`"`) && !p.Sees("/") && !p.Sees("(") {
+		return nil
+	}
+	start := p.Here()
+	label := p.value()
+	if syntax.HasName(label) {
+		scan.Failf(start, "an edge's label cannot have a variable: use the feature func")
+	}
+	return label
+}
 
 // interval reads N or M,N.
-func (p *parser) interval() interval {
+func (p *parser) interval() syntax.Range {
 	start := p.Here()
 	least := p.integer()
-	if !p.Take(",") {
-		return interval{least, least}
+	most := least
+	if p.Take(",") {
+		most = p.integer()
 	}
-	most := p.integer()
 	if most < least {
-		p.Failf(start, "the range from %d to %d is empty", least, most)
+		scan.Failf(start, "the range from %d to %d is empty", least, most)
 	}
-	return interval{least, most}
+	return syntax.Range{Least: least, Most: most}
 }
 
 func (p *parser) integer() int {

@@ -1,11 +1,15 @@
-// Package xpath evaluates XPath 1.0 over a sentence as Alpino XML has it. No XML
-// is made: the elements are a list, and attributes are computed when asked for.
+// Package xpath evaluates XPath over a sentence as Alpino XML has it. No XML is
+// made: the elements are a list, and attributes are computed when asked for.
+//
+// The language is XPath 2.0 without its types, in the mode that is compatible
+// with 1.0: what 1.0 allows means what it does there.
 package xpath
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/crossbranch/crossbranch/query/internal/index"
+	"github.com/crossbranch/crossbranch/internal/flat"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -13,69 +17,67 @@ import (
 // its attributes or else 0. So refs sort in document order.
 type ref int
 
-const attributeBits = 6
+const attributeBits = 7
 
 func refOf(element int) ref  { return ref(element << attributeBits) }
 func (r ref) element() int   { return int(r >> attributeBits) }
 func (r ref) attribute() int { return int(r & (1<<attributeBits - 1)) }
 
-// The names of the nodes that are no elements.
+// A tag tells the kinds of element apart.
+type tag uint8
+
 const (
-	documentName = "#document"
-	textName     = "#text"
+	nodeTag tag = iota
+	topTag
+	sentenceTag
+	commentsTag
+	commentTag
+	metadataTag
+	metaTag
+	documentTag // this and the next are no elements in XML
+	textTag
+	attributeTag
 )
+
+var tagNames = [attributeTag]string{"node", "alpino_ds", "sentence", "comments", "comment", "metadata", "meta"}
 
 // An element is any node but an attribute.
 type element struct {
-	name        string
+	tag         tag
 	parent, end int // its descendants end before the index end
 
-	// Of a <node>. One that is shared is empty, and stands for the full one.
-	node, id int
-	shared   bool
-	function string
+	// A <node> has one of the tree, and an id. If it is empty, and stands for the
+	// full one, it has a secondary edge, counted from 1.
+	node, id, edge int
 
-	text  string      // of a text node
-	field *tree.Field // of a <meta>
+	// entry is the index of a <meta> or of a comment's text, and -1 for the sentence's.
+	entry int
 }
 
 type document struct {
-	index.Index
-	sentence *tree.Sentence
+	*flat.Tree
 	elements []element
+	entries  []tree.Field
 	nodes    int // the count of <node>
 
-	// By node of the tree.
+	// By node of the tree, once measure has run.
 	coindices []int // 0 for none
 	spans     []span
-
-	lowered map[string]string
 }
 
 type span struct{ begin, end int }
 
-func (d *document) load(s *tree.Sentence, withText bool) {
-	d.Load(s)
-	d.sentence, d.elements, d.nodes = s, d.elements[:0], 0
-	d.measure()
-	root := d.open(element{name: documentName, parent: -1})
-	top := d.open(element{name: "alpino_ds", parent: root})
+func (d *document) load(t *flat.Tree) {
+	d.Tree, d.elements, d.entries, d.spans, d.nodes = t, d.elements[:0], d.entries[:0], d.spans[:0], 0
+	root := d.open(documentTag, -1)
+	top := d.open(topTag, root)
 	d.addMetadata(top)
-	d.addNode(0, top, "top")
-	// Most queries never look at the text, and joining it costs as much as the rest.
-	text := ""
-	if withText {
-		forms := make([]string, len(s.Words))
-		for i, word := range s.Words {
-			forms[i] = word.Form
-		}
-		text = strings.Join(forms, " ")
-	}
-	d.addText("sentence", top, text)
-	if s.Comment != "" {
-		comments := d.open(element{name: "comments", parent: top})
-		for line := range strings.SplitSeq(s.Comment, "\n") {
-			d.addText("comment", comments, line)
+	d.addNode(0, top)
+	d.addText(sentenceTag, top, -1)
+	if t.Comment != "" {
+		comments := d.open(commentsTag, top)
+		for line := range strings.SplitSeq(t.Comment, "\n") {
+			d.addText(commentTag, comments, d.enter(tree.Field{Value: line}))
 		}
 		d.close(comments)
 	}
@@ -86,9 +88,12 @@ func (d *document) load(s *tree.Sentence, withText bool) {
 // measure numbers the shared nodes, and finds the spans. As in the treebanks, a
 // phrase spans its shared children too.
 func (d *document) measure() {
-	d.coindices, d.spans = d.coindices[:0], d.spans[:0]
-	for _, node := range d.Nodes {
-		d.coindices, d.spans = append(d.coindices, 0), append(d.spans, span{node.First, node.Last + 1})
+	if len(d.spans) > 0 {
+		return
+	}
+	d.coindices = d.coindices[:0]
+	for i := range d.Nodes {
+		d.coindices, d.spans = append(d.coindices, 0), append(d.spans, span{d.Nodes[i].First, d.Nodes[i].Last + 1})
 	}
 	shared := 0
 	for _, edge := range d.Edges {
@@ -110,69 +115,112 @@ func (d *document) measure() {
 	}
 }
 
-func (d *document) open(e element) int {
-	e.end = len(d.elements) + 1
-	if e.name == "node" {
-		e.id = d.nodes
-		d.nodes++
-	}
-	d.elements = append(d.elements, e)
+func (d *document) open(t tag, parent int) int {
+	d.elements = append(d.elements, element{tag: t, parent: parent, end: len(d.elements) + 1})
 	return len(d.elements) - 1
 }
 
 func (d *document) close(e int) { d.elements[e].end = len(d.elements) }
 
-func (d *document) addNode(n, parent int, function string) {
-	e := d.open(element{name: "node", parent: parent, node: n, function: function})
+func (d *document) openNode(n, parent, edge int) int {
+	d.elements = append(d.elements, element{parent: parent, end: len(d.elements) + 1, node: n, id: d.nodes, edge: edge})
+	d.nodes++
+	return len(d.elements) - 1
+}
+
+func (d *document) addNode(n, parent int) {
+	e := d.openNode(n, parent, 0)
 	for child := n + 1; child < d.Nodes[n].End; child = d.Nodes[child].End {
-		d.addNode(child, e, d.Nodes[child].Function)
+		if d.Nodes[child].IsWord {
+			d.openNode(child, e, 0)
+		} else {
+			d.addNode(child, e)
+		}
 	}
-	for _, edge := range d.Edges {
-		if edge.Parent == n {
-			d.open(element{name: "node", parent: e, node: edge.Child, shared: true, function: edge.Function})
+	for i := range d.Edges {
+		if d.Edges[i].Parent == n {
+			d.openNode(d.Edges[i].Child, e, i+1)
 		}
 	}
 	d.close(e)
 }
 
-func (d *document) addText(name string, parent int, text string) {
-	e := d.open(element{name: name, parent: parent})
-	d.open(element{name: textName, parent: e, text: text})
+func (d *document) enter(entry tree.Field) int {
+	d.entries = append(d.entries, entry)
+	return len(d.entries) - 1
+}
+
+func (d *document) addText(t tag, parent, entry int) {
+	e := d.open(t, parent)
+	d.elements[d.open(textTag, e)].entry = entry
 	d.close(e)
 }
 
+// addMetadata gives each line of a field a <meta>, as the reader of Alpino XML
+// joins the values of one name.
 func (d *document) addMetadata(parent int) {
-	if len(d.sentence.Fields) == 0 {
+	if len(d.Fields) == 0 {
 		return
 	}
-	metadata := d.open(element{name: "metadata", parent: parent})
-	for i := range d.sentence.Fields {
-		if field := &d.sentence.Fields[i]; !field.Null {
-			d.open(element{name: "meta", parent: metadata, field: field})
+	metadata := d.open(metadataTag, parent)
+	for _, field := range d.Fields {
+		if field.Null {
+			continue
+		}
+		for field.Value = range strings.SplitSeq(field.Value, "\n") {
+			d.elements[d.open(metaTag, metadata)].entry = d.enter(field)
 		}
 	}
 	d.close(metadata)
 }
 
-// text is a node's string value.
-func (d *document) text(r ref) string {
-	e := &d.elements[r.element()]
+// function is the label of the edge to a <node>.
+func (d *document) function(e *element) string {
+	if e.edge > 0 {
+		return d.Edges[e.edge-1].Function
+	}
+	return d.Nodes[e.node].Function
+}
+
+func (d *document) tagOf(r ref) tag {
 	if r.attribute() > 0 {
-		return attributes[r.attribute()].of(d, e)
+		return attributeTag
+	}
+	return d.elements[r.element()].tag
+}
+
+// text is a node's string value.
+func (m *Matcher) text(r ref) string {
+	e := &m.elements[r.element()]
+	if r.attribute() > 0 {
+		return m.attributes[r.attribute()].of(&m.document, e)
 	}
 	var text strings.Builder
-	for _, inner := range d.elements[r.element():e.end] {
-		text.WriteString(inner.text)
+	for _, inner := range m.elements[r.element():e.end] {
+		switch {
+		case inner.tag != textTag || m.exhausted():
+		case inner.entry >= 0:
+			text.WriteString(m.entries[inner.entry].Value)
+		default:
+			for i := range m.Words {
+				text.WriteString(" "[:min(i, 1)])
+				text.WriteString(m.Words[i].Form)
+			}
+		}
 	}
+	m.spend(e.end - r.element() + text.Len())
 	return text.String()
 }
 
-func (d *document) name(r ref) string {
+func (m *Matcher) name(r ref) string {
 	if r.attribute() > 0 {
-		return attributes[r.attribute()].name
+		return m.attributes[r.attribute()].name
 	}
-	if name := d.elements[r.element()].name; name[0] != '#' {
-		return name
-	}
-	return ""
+	return tagNames[m.tagOf(r)]
+}
+
+// tagNamed returns the tag of an element's name, if the document can have it.
+func tagNamed(name string) (tag, bool) {
+	i := slices.Index(tagNames[:], name)
+	return tag(i), i >= 0
 }

@@ -1,13 +1,21 @@
 package xpath
 
-import "math"
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/crossbranch/crossbranch/query/internal/feature"
+)
 
 var arithmetic = map[string]func(a, b float64) float64{
-	"+":   func(a, b float64) float64 { return a + b },
-	"-":   func(a, b float64) float64 { return a - b },
-	"*":   func(a, b float64) float64 { return a * b },
-	"div": func(a, b float64) float64 { return a / b },
-	"mod": math.Mod,
+	"+":    func(a, b float64) float64 { return a + b },
+	"-":    func(a, b float64) float64 { return a - b },
+	"*":    func(a, b float64) float64 { return a * b },
+	"div":  func(a, b float64) float64 { return a / b },
+	"idiv": func(a, b float64) float64 { return math.Trunc(a / b) },
+	"mod":  math.Mod,
 }
 
 var orders = map[string]func(a, b float64) bool{
@@ -19,79 +27,120 @@ var orders = map[string]func(a, b float64) bool{
 	">=": func(a, b float64) bool { return a >= b },
 }
 
-func operate(operator string, left, right expression) expression {
-	if operator == "and" || operator == "or" {
+// The comparisons of values, and those of nodes, by the order that each goes by.
+var (
+	valueOrders = map[string]string{"eq": "=", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+	nodeOrders  = map[string]string{"is": "=", "<<": "<", ">>": ">"}
+)
+
+func (c *compiler) binary(e *Expr) expression {
+	left, right := c.compile(e.parts[0]), c.compile(e.parts[1])
+	switch e.name {
+	case "and":
 		a, b := left.asBoolean(), right.asBoolean()
-		if operator == "and" {
-			return expression{boolean: func(c context) bool { return a(c) && b(c) }}
-		}
+		return expression{boolean: func(c context) bool { return a(c) && b(c) }}
+	case "or":
+		a, b := left.asBoolean(), right.asBoolean()
 		return expression{boolean: func(c context) bool { return a(c) || b(c) }}
+	case "|", "union", "intersect", "except":
+		return expression{nodes: combine(e.name, needNodes(left, e.parts[0]), needNodes(right, e.parts[1]))}
+	case "is", "<<", ">>":
+		if e.name != "is" {
+			c.terms.Add(feature.Term{Feature: Order, Value: e.name})
+		}
+		a, b, holds := needNodes(left, e.parts[0]), needNodes(right, e.parts[1]), orders[nodeOrders[e.name]]
+		return expression{boolean: func(c context) bool {
+			x, y := a(c), b(c)
+			return len(x) > 0 && len(y) > 0 && holds(float64(x[0]), float64(y[0]))
+		}}
+	case "||":
+		return ofTexts(concat)([]expression{left, right})
+	case "to":
+		return countUp(left.asNumber(), right.asNumber())
 	}
-	if compute, ok := arithmetic[operator]; ok {
+	if compute, ok := arithmetic[e.name]; ok {
 		a, b := left.asNumber(), right.asNumber()
 		return expression{number: func(c context) float64 { return compute(a(c), b(c)) }}
 	}
-	return expression{boolean: compare(operator, left, right)}
-}
-
-// compare follows section 3.4 of the standard: a node set compares true if one
-// of its nodes does.
-func compare(operator string, left, right expression) func(context) bool {
-	holds, isEquality := orders[operator], operator == "=" || operator == "!="
-	hasBoolean, hasSet := left.boolean != nil || right.boolean != nil, left.nodes != nil || right.nodes != nil
-	if hasBoolean && (isEquality || hasSet) {
-		left, right = expression{boolean: left.asBoolean()}, expression{boolean: right.asBoolean()}
-	}
-	if !isEquality || hasBoolean || left.number != nil || right.number != nil {
-		return somePair(members(left, left.asNumber(), parseNumber), members(right, right.asNumber(), parseNumber), holds)
-	}
-	wanted := operator == "="
-	if left.attribute > 0 && right.literal != nil { // as most comparisons are
-		text, literal := left.asText(), *right.literal
-		return func(c context) bool {
-			value := text(c)
-			return value != "" && (value == literal) == wanted
+	if isEquality(e.name) {
+		c.noteComparison(e.parts[0], e.parts[1])
+		c.noteComparison(e.parts[1], e.parts[0])
+		if texts := e.parts[1].texts(); left.attribute != nil && texts != nil && !slices.Contains(texts, "") { // as most comparisons are
+			return expression{boolean: hasValue(left, texts, e.name == "=" || e.name == "eq")}
 		}
 	}
-	same := func(text string) string { return text }
-	return somePair(members(left, left.asText(), same), members(right, right.asText(), same), func(a, b string) bool { return (a == b) == wanted })
+	return expression{boolean: compare(e.name, left, right)}
 }
 
-// A side of a comparison is one value, or one for each node of a set.
-type side[T any] struct {
-	nodes  func(context) []ref
-	single func(context) T
-	ofText func(string) T
+func isEquality(operator string) bool {
+	return operator == "=" || operator == "!=" || operator == "eq" || operator == "ne"
 }
 
-func members[T any](e expression, single func(context) T, ofText func(string) T) side[T] {
-	return side[T]{e.nodes, single, ofText}
-}
-
-func (s side[T]) appendValues(values []T, c context) []T {
-	if s.nodes == nil {
-		return append(values, s.single(c))
+func (c *compiler) noteComparison(path, value *Expr) {
+	name := c.attributes[c.attributeNamed(path.lastAttribute())].feature
+	for _, text := range value.texts() {
+		isImplied := name == "func" && (text == top || text == feature.Missing)
+		if name != "" && name != "secondary" && name != "confidence" && !isImplied {
+			c.terms.Add(feature.Term{Feature: name, Value: text})
+		}
 	}
-	for _, node := range s.nodes(c) {
-		values = append(values, s.ofText(c.text(node)))
-	}
-	return values
 }
 
-func somePair[T any](left, right side[T], holds func(a, b T) bool) func(context) bool {
+// hasValue tests whether an attribute is equal to one of texts, or else unequal to one.
+func hasValue(e expression, texts []string, equal bool) func(context) bool {
+	if text := texts[0]; len(texts) == 1 && equal {
+		switch e.attribute.name {
+		case "cat":
+			return func(c context) bool {
+				return c.tagOf(c.node) == nodeTag && lowersTo(c.category(&c.elements[c.node.element()]), text)
+			}
+		case "rel":
+			return func(c context) bool {
+				return c.tagOf(c.node) == nodeTag && c.relation(&c.elements[c.node.element()]) == text
+			}
+		}
+	}
+	valueOf := e.asText()
+	texts = slices.Compact(slices.Sorted(slices.Values(texts)))
 	return func(c context) bool {
-		var room [2][4]T
-		as := left.appendValues(room[0][:0], c)
+		value := valueOf(c)
+		c.steps += len(texts) / 16
+		return value != "" && (slices.Contains(texts, value) == equal || !equal && len(texts) > 1)
+	}
+}
+
+// compare holds if it does for some pair of the two sides' values. An order is
+// that of numbers, as in XPath 1.0, but lt and its kin order two texts as texts.
+func compare(operator string, left, right expression) func(context) bool {
+	holds := orders[cmp.Or(valueOrders[operator], operator)]
+	equality, ofTexts := isEquality(operator), isEquality(operator) || valueOrders[operator] != ""
+	if left.number != nil && right.number != nil {
+		return func(c context) bool { return holds(left.number(c), right.number(c)) }
+	}
+	if (left.boolean != nil || right.boolean != nil) && (equality || left.nodes != nil || right.nodes != nil) {
+		left, right = expression{boolean: left.asBoolean()}, expression{boolean: right.asBoolean()}
+	}
+	fits := func(m *Matcher, a, b item) bool {
+		switch {
+		case equality && (a.kind == booleanItem || b.kind == booleanItem):
+			return holds(ofBoolean(a.truth()).number, ofBoolean(b.truth()).number)
+		case !ofTexts || a.kind == numberItem || b.kind == numberItem:
+			return holds(m.numberOf(a), m.numberOf(b))
+		}
+		x, y := m.textOf(a), m.textOf(b)
+		m.steps += min(len(x), len(y)) / 16
+		return holds(float64(strings.Compare(x, y)), 0)
+	}
+	lefts, rights := left.all(), right.all()
+	return func(c context) bool {
+		as := lefts(c)
 		if len(as) == 0 {
 			return false
 		}
-		bs := right.appendValues(room[1][:0], c)
-		if !c.spend(len(as) * len(bs)) {
-			return false
-		}
+		bs := rights(c)
 		for _, a := range as {
 			for _, b := range bs {
-				if holds(a, b) {
+				if !c.spend(1) || fits(c.Matcher, a, b) {
 					return true
 				}
 			}
@@ -100,11 +149,34 @@ func somePair[T any](left, right side[T], holds func(a, b T) bool) func(context)
 	}
 }
 
-func union(left, right func(context) []ref) func(context) []ref {
+func combine(operator string, left, right func(context) []ref) func(context) []ref {
 	return func(c context) []ref {
 		a, b := left(c), right(c)
+		if !c.spend(len(a) + len(b)) {
+			return nil
+		}
 		start := len(c.sets)
-		c.sets = append(append(c.sets, a...), b...)
+		c.sets = append(c.sets, b...)
+		if operator == "|" || operator == "union" {
+			c.sets = append(c.sets, a...)
+			return c.inOrder(start)
+		}
+		b = c.inOrder(start)
+		start = len(c.sets)
+		for _, node := range a {
+			if _, found := slices.BinarySearch(b, node); found == (operator == "intersect") {
+				c.sets = append(c.sets, node)
+			}
+		}
 		return c.inOrder(start)
 	}
+}
+
+func countUp(from, upTo func(context) float64) expression {
+	return expression{items: func(c context, to []item) []item {
+		for n, last := from(c), upTo(c); n <= last && c.spend(itemSteps); n++ {
+			to = append(to, ofNumber(n))
+		}
+		return to
+	}}
 }

@@ -1,328 +1,266 @@
 package xpath
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/crossbranch/crossbranch/query/internal/index"
-	"github.com/crossbranch/crossbranch/query/internal/syntax"
+	"github.com/crossbranch/crossbranch/query/internal/scan"
 )
 
-type parser struct {
-	syntax.Scanner
+type parser struct{ scan.Scanner }
 
-	// positional says whether the predicate being read has used its node's position.
-	positional bool
-	needsText  bool
-}
+const ncName = `[\pL_][\pL\pN_.-]*`
 
 var (
-	name       = regexp.MustCompile(`^[\pL_][\pL\pN_.-]*`)
-	call       = regexp.MustCompile(`^[\pL_][\pL\pN_.-]*(:[\pL_][\pL\pN_.-]*)?\s*\(`)
-	nodeType   = regexp.MustCompile(`^(node|text|comment|processing-instruction)\s*\(`)
-	axisName   = regexp.MustCompile(`^[\pL-]+\s*::`)
-	stepStart  = regexp.MustCompile(`^[\pL_.@*]`)
-	number     = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)`)
-	quotedText = regexp.MustCompile(`^("[^"]*"|'[^']*')`)
+	name        = scan.Token(ncName)
+	variable    = scan.Token(`\$` + ncName)
+	call        = scan.Token(ncName + `(:` + ncName + `)?\s*\(`)
+	kindTest    = scan.Token(`(node|text|comment|processing-instruction|element|attribute)\s*\(`)
+	axisName    = scan.Token(`[\pL-]+\s*::`)
+	stepStart   = scan.Token(`[\pL_.@*($]`)
+	number      = scan.Token(`(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?`)
+	quotedText  = scan.Token(`("[^"]*")+|('[^']*')+`)
+	conditional = scan.Token(`if\s*\(`)
+	binding     = scan.Token(`(some|every|for|let)\s*\$`)
+	start       = scan.Token(`[\s(]*(/|:|(for|let)\s*\$)`)
 )
 
-// Compile reads a query. Its error is a *syntax.Error.
-func Compile(text string) (q *Query, err error) {
-	defer syntax.Catch(&err)
-	p := &parser{Scanner: syntax.Scanner{Text: text}}
-	e := p.expression()
-	if p.Rest() != "" {
+// Starts reports whether text starts as XPath does.
+func Starts(text string) bool { return start().MatchString(text) }
+
+// Parse reads a query. Its error is a *scan.Error.
+func Parse(text string) (e *Expr, err error) {
+	defer scan.Catch(&err)
+	p := &parser{scan.Scanner{Text: text, Comment: comment}}
+	if e = p.expression(); p.Rest() != "" {
 		p.Expected("an operator or the end")
 	}
-	if e.nodes == nil {
-		p.Failf(0, "the query gives a value, and must select nodes")
-	}
-	if p.needsText {
-		p.Note(syntax.Optional+"word", "")
-	}
-	return &Query{Terms: p.Terms, nodes: e.nodes, needsText: p.needsText}, nil
+	return e, nil
 }
 
-// operators are by precedence, the loosest first.
-var operators = [][]string{{"or"}, {"and"}, {"=", "!="}, {"<=", ">=", "<", ">"}, {"+", "-"}, {"*", "div", "mod"}}
+// comment measures one of XPath's, which nest, or one of PaQu's.
+func comment(rest string) int {
+	if !strings.HasPrefix(rest, "(:") {
+		return scan.LineComment(rest, "#")
+	}
+	for i, depth := 0, 0; i+1 < len(rest); i++ {
+		switch rest[i : i+2] {
+		case "(:":
+			depth, i = depth+1, i+1
+		case ":)":
+			if depth, i = depth-1, i+1; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
 
-func (p *parser) expression() expression {
+// expression reads one, or several with commas between.
+func (p *parser) expression() *Expr {
+	list := &Expr{kind: sequenceExpr, at: p.Here(), parts: p.list()}
+	if len(list.parts) == 1 {
+		return list.parts[0]
+	}
+	return list
+}
+
+func (p *parser) list() []*Expr {
+	parts := []*Expr{p.single()}
+	for p.Take(",") {
+		parts = append(parts, p.single())
+	}
+	return parts
+}
+
+// binders have the words that follow a keyword's variable, and that start its body.
+var binders = map[string][2]string{"some": {"in", "satisfies"}, "every": {"in", "satisfies"}, "for": {"in", "return"}, "let": {":=", "return"}}
+
+func (p *parser) single() *Expr {
 	defer p.Nest()()
-	p.refuseLaterExpression()
+	at := p.Here()
+	switch {
+	case p.Peek(binding) != "":
+		return p.binding(p.Match(name))
+	case p.Match(conditional) != "":
+		condition := p.expression()
+		p.Need(")", "an operator or )")
+		p.Need("then", "then")
+		yes := p.single()
+		p.Need("else", "an operator or else")
+		return &Expr{kind: ifExpr, at: at, parts: []*Expr{condition, yes, p.single()}}
+	}
 	return p.binary(0)
 }
 
-func (p *parser) binary(level int) expression {
-	if level == len(operators) {
-		return p.unary()
+func (p *parser) binding(keyword string) *Expr {
+	defer p.Nest()()
+	e, words := &Expr{kind: bindingExpr, at: p.Here(), mode: keyword, name: p.Match(variable)}, binders[keyword]
+	if e.name == "" {
+		p.Expected("a variable, such as $x")
+	}
+	p.Need(words[0], words[0])
+	if e.parts = []*Expr{p.single()}; p.Take(",") {
+		e.parts = append(e.parts, p.binding(keyword))
+		return e
+	}
+	p.Need(words[1], "an operator or "+words[1])
+	e.parts = append(e.parts, p.single())
+	return e
+}
+
+// operators are by precedence, the loosest first.
+var operators = [][]string{
+	{"or"}, {"and"}, {"=", "!=", "eq", "ne", "is"}, {"<<", ">>", "<=", ">=", "<", ">", "lt", "le", "gt", "ge"},
+	{"||"}, {"to"}, {"+", "-"}, {"*", "div", "idiv", "mod"}, {"|", "union"}, {"intersect", "except"},
+}
+
+// unionLevel is where a sign may stand, which binds less tightly than a union.
+const unionLevel = 8
+
+func (p *parser) binary(level int) *Expr {
+	at := p.Here()
+	switch {
+	case level == len(operators):
+		return p.path()
+	case level == unionLevel && (p.Take("-") || p.Take("+")):
+		defer p.Nest()()
+		return &Expr{kind: negationExpr, at: at, name: p.Text[at : at+1], parts: []*Expr{p.binary(level)}}
 	}
 	left := p.binary(level + 1)
 	for operator := p.operator(level); operator != ""; operator = p.operator(level) {
-		right := p.binary(level + 1)
-		if operator == "=" || operator == "!=" {
-			p.noteComparison(left, right)
-			p.noteComparison(right, left)
-		}
-		left = operate(operator, left, right)
+		left = &Expr{kind: binaryExpr, at: at, name: operator, parts: []*Expr{left, p.binary(level + 1)}}
 	}
 	return left
 }
 
 // operator reads one of a level if it comes next.
 func (p *parser) operator(level int) string {
-	p.refuseLaterOperator()
 	word := p.Peek(name)
+	if slices.Contains([]string{"instance", "treat", "cast", "castable"}, word) {
+		scan.Failf(p.Here(), "there are no types for %q: use number() or string()", word)
+	}
 	for _, operator := range operators[level] {
-		if (word == "" || word == operator) && p.Take(operator) {
+		if (word == "" || word == operator) && (operator != "|" || !p.Sees("||")) && p.Take(operator) {
 			return operator
 		}
 	}
 	return ""
 }
 
-func (p *parser) noteComparison(path, value expression) {
-	feature := attributes[path.lastAttribute].feature
-	if value.literal == nil || feature == "" || feature == "secondary" || feature == "confidence" {
-		return
+func (p *parser) path() *Expr {
+	path := &Expr{kind: pathExpr, at: p.Here()}
+	first := &Expr{kind: rootExpr, at: path.at}
+	if !p.Sees("/") {
+		first = p.step()
+	} else if !p.Sees("//") && p.takeLoneSlash() {
+		return first
 	}
-	isImplied := feature == "func" && (*value.literal == "top" || *value.literal == index.Missing)
-	if !isImplied {
-		p.Note(feature, *value.literal)
+	for path.parts = []*Expr{first}; p.Sees("/"); path.parts = append(path.parts, p.step()) {
+		if p.Take("//") {
+			path.parts = append(path.parts, slashes)
+		} else {
+			p.Take("/")
+		}
 	}
+	if len(path.parts) == 1 {
+		return first
+	}
+	return path
 }
 
-func (p *parser) unary() expression {
-	if p.Take("-") {
-		defer p.Nest()()
-		value := p.unary().asNumber()
-		return expression{number: func(c context) float64 { return -value(c) }}
+func (p *parser) takeLoneSlash() bool {
+	at := p.Here()
+	if p.Take("/"); p.Peek(stepStart) == "" {
+		return true
 	}
-	start := p.Here()
-	e := p.path()
-	for !p.Sees("||") && p.Take("|") {
-		left, next := p.nodesOf(e, start), p.Here()
-		e = expression{nodes: union(left, p.nodesOf(p.path(), next))}
+	p.Offset = at
+	return false
+}
+
+// step reads one along an axis, or any other operand, and its predicates.
+func (p *parser) step() *Expr {
+	e := p.primary()
+	if e == nil {
+		e = p.axisStep()
+	} else if p.Sees("[") {
+		e = &Expr{kind: filterExpr, at: e.at, parts: []*Expr{e}}
+	}
+	for p.Take("[") {
+		e.parts = append(e.parts, p.expression())
+		p.Need("]", "an operator or ]")
 	}
 	return e
 }
 
-func (p *parser) nodesOf(e expression, offset int) func(context) []ref {
-	if e.nodes == nil {
-		p.Failf(offset, "expected nodes, but this is a value")
-	}
-	return e.nodes
-}
-
-func (p *parser) path() expression {
-	start := p.Here()
-	if p.Sees("/") {
-		if !p.Sees("//") && !stepStart.MatchString(strings.TrimLeft(p.Rest()[1:], space)) {
-			p.Take("/")
-			p.needsText = true
-			return expression{nodes: documentNode}
-		}
-		return p.steps(documentNode, nil)
-	}
-	e, ok := p.primary()
-	if !ok {
-		first := p.step(false)
-		if first.attribute > 0 && first.predicates == nil && !p.Sees("/") {
-			return expression{nodes: follow(contextNode, []step{first}), attribute: first.attribute, lastAttribute: first.attribute}
-		}
-		return p.steps(contextNode, []step{first})
-	}
-	if p.Sees("[") {
-		nodes := p.nodesOf(e, start)
-		predicates, _ := p.predicates()
-		e = expression{nodes: filtered(nodes, predicates)}
-	}
-	if p.Sees("/") {
-		return p.steps(p.nodesOf(e, start), nil)
-	}
-	return e
-}
-
-// steps reads the steps that follow the given ones.
-func (p *parser) steps(start func(context) []ref, steps []step) expression {
-	for p.Sees("/") {
-		if !p.Take("//") {
-			p.Take("/")
-			steps = append(steps, p.step(false))
-			continue
-		}
-		next := p.step(true)
-		if !next.descends {
-			steps = append(steps, step{axis: axes["descendant-or-self"], fits: anyNode})
-		}
-		steps = append(steps, next)
-	}
-	last := steps[len(steps)-1]
-	p.needsText = p.needsText || last.mayHaveText
-	return expression{nodes: follow(start, steps), lastAttribute: last.attribute}
-}
-
-// step reads one. After //, a step to children becomes one to descendants where
-// that selects the same, which is much less work.
-func (p *parser) step(afterSlashes bool) step {
+func (p *parser) axisStep() *Expr {
+	e := &Expr{kind: stepExpr, at: p.Here(), mode: "child"}
 	if p.Take("..") {
-		return step{axis: parent, fits: anyNode, mayHaveText: true}
+		e.mode, e.name = "parent", "node()"
+		return e
 	}
-	if p.Take(".") {
-		return step{axis: self, fits: anyNode, mayHaveText: true}
+	written := p.Match(axisName)
+	if written != "" {
+		e.mode = strings.TrimRight(written, ":"+space)
+	} else if p.Take("@") {
+		e.mode = "attribute"
 	}
-	start, along := p.Here(), "child"
-	if p.Take("@") {
-		along = "attribute"
-	} else if written := p.Match(axisName); written != "" {
-		along = strings.TrimRight(written, ":"+space)
+	if axes[e.mode] == nil {
+		scan.Failf(e.at, "there is no axis %s", e.mode)
 	}
-	s := step{axis: axes[along], fits: anyNode}
-	if s.axis == nil {
-		p.Failf(start, "there is no axis %s", along)
+	if e.name = p.nodeTest(); e.name == "attribute()" && written == "" {
+		e.mode = "attribute"
 	}
-	p.nodeTest(&s, along == "attribute")
-	var positional bool
-	s.predicates, positional = p.predicates()
-	if afterSlashes && along == "child" && !positional {
-		s.axis, s.descends = axes["descendant"], true
+	if p.Sees(":") && !p.Sees(":=") {
+		scan.Failf(e.at, "Alpino XML has no namespaces")
 	}
-	return s
+	return e
 }
 
-func (p *parser) nodeTest(s *step, ofAttributes bool) {
-	start := p.Here()
-	if kind := p.Match(nodeType); kind != "" {
+func (p *parser) nodeTest() string {
+	if test := p.Match(kindTest); test != "" {
 		p.Match(quotedText) // the name of a processing instruction
 		p.Need(")", ")")
-		s.mayHaveText = true
-		switch {
-		case strings.HasPrefix(kind, "text"):
-			s.fits = named(textName)
-		case !strings.HasPrefix(kind, "node"):
-			s.fits = named("")
-		}
-	} else {
-		p.refuseLaterStep()
+		return strings.TrimRight(test, "("+space) + "()"
 	}
-	if s.mayHaveText && ofAttributes {
-		p.noteAllAttributes()
+	if p.Take("*") {
+		return "*"
 	}
-	if s.mayHaveText {
-		return
-	}
-	wanted := p.Match(name)
-	switch {
-	case wanted == "" && !p.Take("*"):
+	if p.Peek(name) == "" {
 		p.Expected("a step, such as node or @cat")
-	case wanted == "" && ofAttributes:
-		p.noteAllAttributes()
-	case wanted == "":
-		s.fits, s.mayHaveText = anyElement, true
-	case ofAttributes:
-		p.attributeTest(s, wanted)
-	default:
-		s.fits, s.mayHaveText = named(wanted), wanted != "node"
-		p.noteElement(wanted)
 	}
-	if p.Sees(":") {
-		p.Failf(start, "Alpino XML has no namespaces")
-	}
+	return p.Match(name)
 }
 
-func (p *parser) attributeTest(s *step, wanted string) {
-	s.attribute = attributeNamed(wanted)
-	if s.attribute == 0 {
-		s.axis = axes["namespace"] // which leads nowhere
-		p.Note("attribute", wanted)
-		return
-	}
-	s.axis = oneAttribute(s.attribute)
-	if feature := attributes[s.attribute].feature; feature != "" {
-		p.Note(feature, "")
-	}
-}
-
-func (p *parser) noteAllAttributes() {
-	for _, feature := range []string{"word", "lemma", "pos", "morph", "func", "confidence"} {
-		p.Note(syntax.Optional+feature, "")
-	}
-}
-
-func (p *parser) noteElement(wanted string) {
-	if !slices.Contains([]string{"alpino_ds", "node", "sentence", "comments", "comment", "metadata", "meta"}, wanted) {
-		p.Note("element", wanted)
-	}
-}
-
-// predicates reads any that come next, and says whether one depends on position.
-func (p *parser) predicates() (predicates []func(context) bool, positional bool) {
-	outer := p.positional
-	p.positional = false
-	for p.Take("[") {
-		e := p.expression()
-		p.Need("]", "an operator or ]")
-		holds := e.asBoolean()
-		if e.number != nil {
-			holds, p.positional = func(c context) bool { return e.number(c) == float64(c.position) }, true
-		}
-		predicates = append(predicates, holds)
-	}
-	positional, p.positional = p.positional, outer
-	return predicates, positional
-}
-
-// primary reads a literal, a call or an expression in parentheses, if one comes next.
-func (p *parser) primary() (e expression, ok bool) {
-	start := p.Here()
-	if text := p.Match(quotedText); text != "" {
-		return literal(text[1 : len(text)-1]), true
-	}
-	if digits := p.Match(number); digits != "" {
-		value := parseNumber(digits)
-		return expression{number: func(context) float64 { return value }}, true
-	}
+// primary reads a literal, a variable, a call or parentheses, if one comes next.
+func (p *parser) primary() *Expr {
+	e := &Expr{at: p.Here()}
 	switch {
-	case p.Sees(`"`), p.Sees("'"):
-		p.Failf(start, "this %s is never closed", p.Rest()[:1])
-	case p.Sees("$"):
-		p.Failf(start, "a query has no variables: write the value, or use a macro")
+	case p.Peek(quotedText) != "":
+		e.kind, e.name = textExpr, p.Match(quotedText)
+	case p.Sees(`"`), p.Sees("'"), p.Sees("(:"):
+		scan.Failf(e.at, "this %s is never closed", p.Rest()[:1])
+	case p.Peek(number) != "":
+		e.kind, e.name = numberExpr, p.Match(number)
+	case p.Peek(variable) != "":
+		e.kind, e.name = variableExpr, p.Match(variable)
+	case !p.Sees("..") && p.Take("."):
+		e.kind, e.name = contextExpr, "."
 	case p.Take("("):
-		e = p.expression()
-		p.refuseSequence(start)
-		p.Need(")", "an operator or )")
-		return e, true
-	case p.Peek(call) != "" && p.Peek(nodeType) == "":
-		return p.call(), true
+		e.kind, e.parts = sequenceExpr, p.arguments()
+	case p.Peek(call) != "" && p.Peek(kindTest) == "":
+		e.kind, e.name = callExpr, strings.TrimRight(p.Match(call), "("+space)
+		e.parts = p.arguments()
+	default:
+		return nil
 	}
-	return e, false
+	return e
 }
 
-func (p *parser) call() expression {
-	start := p.Here()
-	called := strings.TrimRight(p.Match(call), "("+space)
-	f, ok := functions[called]
-	if !ok {
-		p.refuseLaterFunction(start, called)
-		p.Failf(start, "there is no function %s()", called)
+func (p *parser) arguments() (parts []*Expr) {
+	if !p.Sees(")") {
+		parts = p.list()
 	}
-	p.positional = p.positional || called == "position" || called == "last"
-	var arguments []expression
-	for !p.Take(")") {
-		if arguments != nil {
-			p.Need(",", "an operator, a comma or )")
-		}
-		offset := p.Here()
-		arguments = append(arguments, p.expression())
-		if f.takesNodes {
-			p.nodesOf(arguments[len(arguments)-1], offset)
-		}
-	}
-	if len(arguments) < f.least || len(arguments) > f.most {
-		p.Failf(start, "%s() cannot take %d arguments", called, len(arguments))
-	}
-	if arguments == nil && f.most > 0 {
-		arguments, p.needsText = []expression{{nodes: contextNode}}, true
-	}
-	return f.compile(arguments)
+	p.Need(")", "an operator, a comma or )")
+	return parts
 }

@@ -1,159 +1,124 @@
 package xpath
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/crossbranch/crossbranch/query/internal/feature"
+	"github.com/crossbranch/crossbranch/query/internal/scan"
+)
+
+// Order is the feature of a term that says that a query depends on the order of
+// siblings in the file.
+const Order = "order"
 
 // A step leads from a node to others.
 type step struct {
 	axis       axis
-	fits       func(*document, ref) bool
-	attribute  int // the one that it names, on that axis
+	tags       uint // a bit for each that fits
 	predicates []func(context) bool
-
-	descends    bool // it stands for // and a step to children
-	mayHaveText bool // the nodes that it leads to
 }
 
-// An axis appends the nodes that it leads to, the nearest first.
-type axis func(d *document, from ref, to []ref) []ref
+// A move leads from a set of nodes to another.
+type move func(m *Matcher, from []ref) []ref
 
-var axes = map[string]axis{
-	"self":               self,
-	"child":              ofElements(children),
-	"descendant":         ofElements(descendants),
-	"descendant-or-self": orSelf(ofElements(descendants)),
-	"parent":             parent,
-	"ancestor":           ancestors,
-	"ancestor-or-self":   orSelf(ancestors),
-	"following-sibling":  ofElements(followingSiblings),
-	"preceding-sibling":  ofElements(precedingSiblings),
-	"following":          following,
-	"preceding":          preceding,
-	"attribute":          ofElements(allAttributes),
-	"namespace":          func(_ *document, _ ref, to []ref) []ref { return to },
-}
-
-func self(_ *document, from ref, to []ref) []ref { return append(to, from) }
-
-func orSelf(others axis) axis {
-	return func(d *document, from ref, to []ref) []ref { return others(d, from, append(to, from)) }
-}
-
-// ofElements makes an axis that leads nowhere from an attribute.
-func ofElements(follow func(d *document, from int, to []ref) []ref) axis {
-	return func(d *document, from ref, to []ref) []ref {
-		if from.attribute() > 0 {
-			return to
+func (c *compiler) path(parts []*Expr) expression {
+	start := contextNode
+	switch first := parts[0]; {
+	case first.kind == rootExpr:
+		start, parts = documentNode, parts[1:]
+	case first.kind == contextExpr && c.current == nil:
+		parts = parts[1:]
+	case first.kind != stepExpr:
+		start, parts = c.nodesOf(first), parts[1:]
+	case c.current != nil:
+		scan.Failf(first.at, "a path cannot start here, since the predicate is on values and not on nodes")
+	}
+	var moves []move
+	for i, part := range parts {
+		isLast := i == len(parts)-1
+		if part.kind == stepExpr {
+			s, positional := c.step(part, isLast)
+			// After //, a step to children is one to descendants, which is much less work.
+			if i > 0 && parts[i-1] == slashes && part.mode == "child" && !positional {
+				s.axis, moves = axes["descendant"], moves[:len(moves)-1]
+			}
+			moves = append(moves, s.take)
+			continue
 		}
-		return follow(d, from.element(), to)
-	}
-}
-
-func (d *document) appendSiblings(to []ref, first, end int) []ref {
-	for e := first; e < end; e = d.elements[e].end {
-		to = append(to, refOf(e))
-	}
-	return to
-}
-
-func appendRange(to []ref, first, end int) []ref {
-	for e := first; e < end; e++ {
-		to = append(to, refOf(e))
-	}
-	return to
-}
-
-func children(d *document, from int, to []ref) []ref {
-	return d.appendSiblings(to, from+1, d.elements[from].end)
-}
-
-func descendants(d *document, from int, to []ref) []ref {
-	return appendRange(to, from+1, d.elements[from].end)
-}
-
-func parent(d *document, from ref, to []ref) []ref {
-	if from.attribute() > 0 {
-		return append(to, refOf(from.element()))
-	}
-	if above := d.elements[from.element()].parent; above >= 0 {
-		return append(to, refOf(above))
-	}
-	return to
-}
-
-func ancestors(d *document, from ref, to []ref) []ref {
-	for from != refOf(0) {
-		to = parent(d, from, to)
-		from = to[len(to)-1]
-	}
-	return to
-}
-
-func followingSiblings(d *document, from int, to []ref) []ref {
-	if from == 0 {
-		return to
-	}
-	return d.appendSiblings(to, d.elements[from].end, d.elements[d.elements[from].parent].end)
-}
-
-func precedingSiblings(d *document, from int, to []ref) []ref {
-	start := len(to)
-	to = d.appendSiblings(to, d.elements[from].parent+1, from)
-	slices.Reverse(to[start:])
-	return to
-}
-
-func following(d *document, from ref, to []ref) []ref {
-	if from.attribute() > 0 {
-		return appendRange(to, from.element()+1, len(d.elements))
-	}
-	return appendRange(to, d.elements[from.element()].end, len(d.elements))
-}
-
-func preceding(d *document, from ref, to []ref) []ref {
-	for e := from.element() - 1; e > 0; e-- {
-		if d.elements[e].end <= from.element() {
-			to = append(to, refOf(e))
+		e, mapped := c.mapping(part)
+		if e.nodes == nil && isLast {
+			from := follow(start, moves)
+			return expression{items: func(c context, to []item) []item { return mapped(c.Matcher, from(c), to) }}
 		}
+		needNodes(e, part)
+		moves = append(moves, gather(mapped))
 	}
-	return to
+	return expression{nodes: follow(start, moves)}
 }
 
-func allAttributes(d *document, from int, to []ref) []ref {
-	for number := 1; number < len(attributes); number++ {
-		to = oneAttribute(number)(d, refOf(from), to)
-	}
-	return to
-}
-
-func oneAttribute(number int) axis {
-	return func(d *document, from ref, to []ref) []ref {
-		if from.attribute() > 0 || attributes[number].of(d, &d.elements[from.element()]) == "" {
-			return to
-		}
-		return append(to, from+ref(number))
-	}
-}
-
-func anyNode(*document, ref) bool { return true }
-
-func named(name string) func(*document, ref) bool {
-	return func(d *document, r ref) bool { return r.attribute() == 0 && d.elements[r.element()].name == name }
-}
-
-func anyElement(d *document, r ref) bool { return r.attribute() == 0 && d.name(r) != "" }
-
-// follow returns the path that takes steps from the nodes of start.
-func follow(start func(context) []ref, steps []step) func(context) []ref {
+// follow returns the path that makes moves from the nodes of start.
+func follow(start func(context) []ref, moves []move) func(context) []ref {
 	return func(c context) []ref {
 		nodes := start(c)
-		for i := 0; i < len(steps) && len(nodes) > 0; i++ {
-			nodes = c.take(&steps[i], nodes)
+		for i := 0; i < len(moves) && len(nodes) > 0; i++ {
+			nodes = moves[i](c.Matcher, nodes)
 		}
 		return nodes
 	}
 }
 
-func (m *Matcher) take(s *step, from []ref) []ref {
+const allTags, elementTags uint = 1<<(attributeTag+1) - 1, 1<<documentTag - 1
+
+var kindTags = map[string]uint{"node()": allTags, "*": elementTags, "element()": elementTags, "text()": 1 << textTag, "attribute()": 1 << attributeTag}
+
+func (c *compiler) step(e *Expr, isLast bool) (s *step, positional bool) {
+	s = &step{axis: axes[e.mode], tags: kindTags[e.name]}
+	switch t, known := tagNamed(e.name); {
+	case e.mode == "attribute":
+		c.attributeTest(s, e.name)
+	case isKindTest(e.name):
+	case !known:
+		c.terms.Add(feature.Term{Feature: "element", Value: e.name})
+	case t == metaTag:
+		c.terms.Note("metadata")
+		fallthrough
+	default:
+		s.tags = 1 << t
+	}
+	if isLast && e.mode != "attribute" && e.name != "node" {
+		c.noteText()
+	}
+	s.predicates, positional = c.predicates(e.parts, nil)
+	switch e.mode {
+	case "following", "preceding", "following-sibling", "preceding-sibling":
+		c.terms.Add(feature.Term{Feature: Order, Value: e.mode + "::"})
+	case "child", "descendant":
+		if positional && e.name == "node" {
+			c.terms.Add(feature.Term{Feature: Order, Value: "a position, as in node[1],"})
+		}
+	}
+	return s, positional
+}
+
+func (c *compiler) attributeTest(s *step, test string) {
+	switch number := c.attributeNamed(test); {
+	case test == "*", test == "node()", test == "attribute()":
+		// No file has the universal features as attributes, so they must be asked for by name.
+		s.axis, s.tags = c.toAttributes(1, len(c.attributes)-len(feature.UniversalParts)), allTags
+		for _, name := range []string{"word", "lemma", "pos", "morph", "func", "confidence"} {
+			c.terms.Note(feature.Optional + name)
+		}
+	case number > 0:
+		s.axis, s.tags = c.toAttributes(number, number+1), allTags
+		if name := c.attributes[number].feature; name != "" {
+			c.terms.Note(name)
+		}
+	case !isKindTest(test):
+		c.terms.Add(feature.Term{Feature: "attribute", Value: test})
+	}
+}
+
+func (s *step) take(m *Matcher, from []ref) []ref {
 	start := len(m.sets)
 	for _, node := range from {
 		first := len(m.sets)
@@ -161,9 +126,14 @@ func (m *Matcher) take(s *step, from []ref) []ref {
 		if !m.spend(1 + len(m.sets) - first) {
 			return nil
 		}
-		kept := slices.DeleteFunc(m.sets[first:], func(r ref) bool { return !s.fits(&m.document, r) })
-		m.sets = m.sets[:first+len(kept)]
-		m.filter(first, s.predicates)
+		kept := m.sets[:first]
+		for _, r := range m.sets[first:] {
+			if s.tags&(1<<m.tagOf(r)) != 0 {
+				kept = append(kept, r)
+			}
+		}
+		m.sets = kept
+		m.keep(first, s.predicates)
 		if len(m.sets)-start > len(m.elements)<<attributeBits { // then most are there twice
 			m.inOrder(start)
 		}
@@ -171,8 +141,44 @@ func (m *Matcher) take(s *step, from []ref) []ref {
 	return m.inOrder(start)
 }
 
-// filter applies predicates to the set that starts at first on the stack.
-func (m *Matcher) filter(first int, predicates []func(context) bool) {
+// A mapping appends what an expression gives at each of some nodes.
+type mapping func(m *Matcher, from []ref, to []item) []item
+
+// mapping compiles a step that follows no axis, such as number(@begin).
+func (c *compiler) mapping(part *Expr) (expression, mapping) {
+	outerPositional, outerCurrent := c.positional, c.current
+	c.current = nil
+	e, steps := c.repeated(part)
+	c.positional, c.current = outerPositional, outerCurrent
+	items := e.asItems()
+	return e, func(m *Matcher, from []ref, to []item) []item {
+		mark := len(m.sets)
+		for i, node := range from {
+			before := len(to)
+			to, m.sets = items(context{m, node, i + 1, len(from)}, to), m.sets[:mark]
+			if !m.spend(1 + steps + itemSteps*(len(to)-before)) {
+				break
+			}
+		}
+		return to
+	}
+}
+
+// gather makes a set of the nodes that a mapping gives.
+func gather(mapped mapping) move {
+	var room []item
+	return func(m *Matcher, from []ref) []ref {
+		room = mapped(m, from, room[:0])
+		start := len(m.sets)
+		for _, i := range room {
+			m.sets = append(m.sets, i.node)
+		}
+		return m.inOrder(start)
+	}
+}
+
+// keep applies predicates to the set that starts at first on the stack.
+func (m *Matcher) keep(first int, predicates []func(context) bool) {
 	for _, holds := range predicates {
 		kept, end := first, len(m.sets)
 		for i := first; i < end; i++ {
@@ -185,6 +191,7 @@ func (m *Matcher) filter(first int, predicates []func(context) bool) {
 			}
 		}
 		m.sets = m.sets[:kept]
+		m.steps += kept - first
 	}
 }
 
@@ -206,13 +213,3 @@ func (m *Matcher) setOf(node ref) []ref {
 
 func contextNode(c context) []ref  { return c.setOf(c.node) }
 func documentNode(c context) []ref { return c.setOf(refOf(0)) }
-
-func filtered(nodes func(context) []ref, predicates []func(context) bool) func(context) []ref {
-	return func(c context) []ref {
-		all := nodes(c)
-		start := len(c.sets)
-		c.sets = append(c.sets, all...)
-		c.filter(start, predicates)
-		return c.sets[start:]
-	}
-}

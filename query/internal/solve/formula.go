@@ -1,32 +1,34 @@
-// Package tiger matches queries in the TIGERSearch language.
+// Package solve finds the matches of a syntax tree.
 //
 // A query is a formula of constraints on variables, which stand for nodes or for
 // the values of features. It is multiplied out into alternatives, and each of
 // those is solved by binding one variable after another.
-package tiger
+package solve
 
 import (
 	"slices"
 
-	"github.com/crossbranch/crossbranch/query/internal/index"
+	"github.com/crossbranch/crossbranch/query/internal/feature"
+	"github.com/crossbranch/crossbranch/query/internal/syntax"
 )
 
-// A variable is an index into Query.variables, and into a state's bindings.
+// A variable is an index into the declarations, and into a state's bindings.
 type variable = int
 
 type declaration struct {
 	name    string // empty for a node that has none
 	isValue bool
-	sources []index.Feature // whose values a value variable ranges over
+	sources []*feature.Feature // whose values a value variable ranges over
 }
 
 // A test says whether a constraint holds, once its variables are bound.
 type test func(*state) bool
 
-// A constraint is a test, or else a subquery.
+// A constraint is a test, a subquery, or the mere mention of a node.
 type constraint struct {
 	variables []variable
 	holds     test
+	fits      nodeTest // in place of holds, if it has one variable
 
 	// selective marks a constraint that few bindings meet.
 	selective bool
@@ -34,24 +36,16 @@ type constraint struct {
 	// The subquery of some() or no(), and whether it must have a match.
 	subquery []conjunction
 	wanted   bool
+
+	// What it was made from, if it is about the node a, or about a and b.
+	a, b     variable
+	node     *syntax.Node
+	relation *syntax.Relation // not inverse
 }
 
 // A conjunction holds if all its constraints do. A formula is a list of them, of
 // which one must hold.
 type conjunction []constraint
-
-// maxAlternatives bounds a formula that has been multiplied out.
-const maxAlternatives = 1024
-
-func both(a, b []conjunction) []conjunction {
-	var product []conjunction
-	for _, left := range a {
-		for _, right := range b {
-			product = append(product, slices.Concat(left, right))
-		}
-	}
-	return product
-}
 
 // own returns the variables that c mentions outside its subqueries.
 func (c conjunction) own() []variable {
@@ -62,6 +56,14 @@ func (c conjunction) own() []variable {
 		}
 	}
 	return distinct(variables)
+}
+
+// dangles reports whether c refers to a node that belongs to another alternative.
+func (c conjunction) dangles(outer []variable) bool {
+	return slices.ContainsFunc(c, func(reference constraint) bool {
+		names := func(other constraint) bool { return other.node != nil && !other.node.Refers && other.a == reference.a }
+		return reference.node != nil && reference.node.Refers && !slices.Contains(outer, reference.a) && !slices.ContainsFunc(c, names)
+	})
 }
 
 func mentioned(formula []conjunction) []variable {
