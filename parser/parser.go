@@ -201,7 +201,7 @@ func (p *Parser) admit(queue []*piece) int {
 
 func (p *Parser) newSearch() *search.Search {
 	if len(p.idle) == 0 {
-		return search.New(p.runner.Vocabulary, p.pool)
+		return search.New(p.runner.Network, p.pool)
 	}
 	s := p.idle[len(p.idle)-1]
 	p.idle = p.idle[:len(p.idle)-1]

@@ -47,6 +47,7 @@ type item struct {
 // A cell is an item on top of the cell below it.
 type cell struct {
 	state       nn.Vector // of the stack LSTM
+	outline     uint64    // a hash of the outlines of its items
 	item, below int32
 	word        int32 // the item's head word
 	level       int32
@@ -94,7 +95,8 @@ func (r *Runner) Start(c *Chart, encoding *Encoding, firstRow, words int) State 
 }
 
 func (c *Chart) push(s *State, side int, item int32) {
-	c.cells[side] = append(c.cells[side], cell{item: item, below: s.top[side], word: c.items[item].word})
+	it := &c.items[item]
+	c.cells[side] = append(c.cells[side], cell{item: item, below: s.top[side], word: it.word, outline: mix(c.outlineOf(*s, side), it.outline())})
 	s.top[side] = int32(len(c.cells[side]) - 1)
 }
 

@@ -50,11 +50,8 @@ func (r *Runner) schedule(c *Chart) {
 		r.items.add(phrase.level, ref{c, int32(i)})
 	}
 	c.itemsDone = len(c.items)
-	if r.Context != Stack {
-		return
-	}
 	for side, cells := range c.cells {
-		for i := c.cellsDone[side]; i < len(cells); i++ {
+		for i := c.cellsDone[side]; i < len(cells) && r.Context == Stack; i++ {
 			if below := cells[i].below; int(below) >= c.cellsDone[side] {
 				cells[i].level = cells[below].level + 1
 			}

@@ -2,6 +2,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 
 	"github.com/crossbranch/crossbranch/nn"
@@ -14,16 +15,21 @@ import (
 // 2020) in one sentence. Scores only fall, so the first finished parse to leave
 // the queue is the one that a plain beam search would end with, and most of
 // that search's states are never computed.
+//
+// The k best trees mostly differ in a phrase or two, and go on alike. So where the
+// network allows it, a state takes its scores from the first one with its outline.
 type Search struct {
-	vocabulary *network.Vocabulary
-	chart      *network.Chart
-	words      int
+	network *network.Network
+	chart   *network.Chart
+	words   int
 
 	states []state // the last waits for its scores
 	queue  queue
 	taken  []int // how many states there are of each length
 	beam   int
 	floor  int // a shorter sequence can no longer win: a beam beyond it is full
+
+	scored map[uint64]int32 // states by their outline; nil if none share scores
 
 	budget     int // of states, past which the search is greedy
 	overBudget bool
@@ -42,10 +48,13 @@ type state struct {
 	network.State
 	length int
 
-	// The log-probabilities of its actions. Only the best that is left is in
-	// the queue; those already offered are crossed out.
-	untried []float32
+	// The log-probabilities of its actions, which go into the queue one at a time,
+	// best first.
+	logProbs []float32
+	offered  network.Action // the last one, or none
 }
+
+const none = -1
 
 // A plain beam search takes about 2.6 states a word and beam slot, so only a
 // sentence that needs very many swaps can spend the budget.
@@ -56,8 +65,12 @@ const (
 
 // New returns a search whose vectors take their memory from pool. It can be
 // started again and again.
-func New(vocabulary *network.Vocabulary, pool *network.Pool) *Search {
-	return &Search{vocabulary: vocabulary, chart: network.NewChart(pool)}
+func New(n *network.Network, pool *network.Pool) *Search {
+	s := &Search{network: n, chart: network.NewChart(pool)}
+	if n.SharesScores() {
+		s.scored = map[uint64]int32{}
+	}
+	return s
 }
 
 // Chart returns what the states of s are made of.
@@ -65,8 +78,9 @@ func (s *Search) Chart() *network.Chart { return s.chart }
 
 // Start begins to look for up to so many distinct trees, from a state of the chart.
 func (s *Search) Start(first network.State, words, beam, trees int) {
+	clear(s.scored)
 	*s = Search{
-		vocabulary: s.vocabulary, chart: s.chart, words: words,
+		network: s.network, chart: s.chart, words: words, scored: s.scored,
 		states: append(s.states[:0], state{State: first}), queue: s.queue[:0], taken: append(s.taken[:0], 1),
 		beam: beam, wanted: trees, shapes: s.shapes[:0], moves: s.moves,
 		budget: (statesPerWordAndSlot*beam + spareStatesPerWord) * (words + 2),
@@ -80,43 +94,79 @@ func (s *Search) Point() network.Point {
 
 // Step goes on to the next state that needs scores, or to the end.
 func (s *Search) Step(logProbs []float32) {
+	for logProbs = s.chart.Keep(logProbs); logProbs != nil; logProbs = s.sharedScores() {
+		if s.done = !s.expand(logProbs) || !s.takeUnfinished(); s.done {
+			return
+		}
+	}
+}
+
+// expand gives the last state its scores, and reports whether the search goes on.
+func (s *Search) expand(logProbs []float32) bool {
 	last := len(s.states) - 1
-	s.states[last].untried = s.chart.Keep(logProbs)
 	if last >= s.budget {
 		if len(s.found) > 0 {
-			s.done = true
-			return
+			return false
 		}
 		s.overBudget, s.beam, s.floor = true, 1, len(s.taken)
 		if last >= s.budget+spareStatesPerWord*s.words { // swaps alone could take quadratic time
-			s.states[last].untried[transition.Swap] = nn.Impossible
+			logProbs = s.chart.Keep(logProbs)
+			logProbs[transition.Swap] = nn.Impossible
 		}
 	}
+	s.states[last].logProbs, s.states[last].offered = logProbs, none
 	s.offerNext(last)
+	return true
+}
+
+// takeUnfinished collects trees until it comes to a state that is none, and reports
+// whether it has.
+func (s *Search) takeUnfinished() bool {
 	for s.take() {
 		if !s.chart.Finished(s.Point().State) {
-			return
+			return true
 		}
+		s.chart.Retract()
 		s.collect()
 		if len(s.found) == s.wanted || s.overBudget {
 			break
 		}
 	}
-	s.done = true
+	return false
+}
+
+// sharedScores returns those of an earlier state with the last one's outline, or nil.
+func (s *Search) sharedScores() []float32 {
+	if s.scored == nil {
+		return nil
+	}
+	last := &s.states[len(s.states)-1]
+	outline := s.chart.Outline(last.State)
+	twin, found := s.scored[outline]
+	if !found {
+		s.scored[outline] = int32(len(s.states) - 1)
+		return nil
+	}
+	s.chart.Retract()
+	last.State = s.states[twin].State
+	return s.states[twin].logProbs
 }
 
 // offerNext queues the best untried action of a state, if it has a legal one.
 func (s *Search) offerNext(index int) {
-	from := &s.states[index]
-	best, logProb := -1, float32(nn.Impossible/2)
-	for action, candidate := range from.untried {
-		if candidate > logProb {
+	from, limit := &s.states[index], float32(math.Inf(1))
+	if from.offered != none {
+		limit = from.logProbs[from.offered]
+	}
+	best, logProb := none, float32(nn.Impossible/2)
+	for action, candidate := range from.logProbs {
+		if candidate > logProb && (candidate < limit || candidate == limit && action > int(from.offered)) {
 			best, logProb = action, candidate
 		}
 	}
-	if best >= 0 {
-		from.untried[best] = nn.Impossible
-		s.queue.push(entry{score: from.score + float64(logProb), parent: int32(index), action: network.Action(best)})
+	if best != none {
+		from.offered = network.Action(best)
+		s.queue.push(entry{score: from.score + float64(logProb), parent: int32(index), action: from.offered})
 	}
 }
 
@@ -148,7 +198,7 @@ func (s *Search) collect() {
 	last := len(s.states) - 1
 	s.moves = s.moves[:0]
 	for i := last; i > 0; i = int(s.states[i].parent) {
-		s.moves = append(s.moves, s.vocabulary.Transition(s.states[i].action))
+		s.moves = append(s.moves, s.network.Transition(s.states[i].action))
 	}
 	slices.Reverse(s.moves)
 	root, err := transition.Replay(s.words, s.moves)
