@@ -159,3 +159,21 @@ func TestAHugeTreeIsLeftOutByName(t *testing.T) {
 		t.Errorf("it learnt from %d trees, and left out %q", got, skipped)
 	}
 }
+
+func TestANarrowedEncoderKeepsWhatItsModelKnew(t *testing.T) {
+	job := pretrainedJob(t, "frozen_epochs=40", "score_every=40")
+	job.Init, job.Vectors = mustTrain(t, job).File, nil
+	var err error
+	job.Config, err = LoadConfigFor(job.Init, "testdata/toy.toml", "inner_share=0.5", "epochs=1", "learning_rate=1e-6")
+	check(t, err)
+	result := mustTrain(t, job)
+	n, err := loadNetwork(result.File)
+	check(t, err)
+	if kept := len(slices.Concat(n.Base.Kept...)); kept == 0 || kept >= 2*n.Base.InnerWidth || result.Model.Info().Training.Dev.F1 < 90 {
+		t.Errorf("with %d units of %d it scores %+v", kept, 2*n.Base.InnerWidth, result.Model.Info().Training.Dev)
+	}
+	_, err = LoadConfigFor(result.File, "", "inner_share=0.3")
+	checkRefused(t, err, "must stay those of the model")
+	_, err = Run(t.Context(), pretrainedJob(t, "inner_share=0.5"))
+	checkRefused(t, err, "needs a model to start from")
+}

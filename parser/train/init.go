@@ -65,6 +65,9 @@ func checkLayers(wanted network.Architecture, start *network.Network) error {
 	if start.AdapterRank == 0 { // a frozen encoder may get adapters
 		wanted.AdapterRank = 0
 	}
+	if start.InnerShare == 0 { // and a whole one may be narrowed
+		wanted.InnerShare = 0
+	}
 	if wanted.AttachmentWeight = start.AttachmentWeight; start.AttachmentWidth == 0 {
 		wanted = withScorer(wanted, start.Architecture)
 	}
@@ -83,6 +86,9 @@ func (t *trainer) scoreStart(ctx context.Context) error {
 	}
 	if t.Report != nil {
 		t.Report(Epoch{Restart: 1, Dev: scores, Best: true})
+	}
+	if t.narrows() { // a faster model is asked for, and may be a little worse
+		return t.keepBest(t.Init, 0)
 	}
 	return t.keepBest(t.Init, scores.F1)
 }

@@ -114,6 +114,11 @@ func Run(ctx context.Context, job Job) (Result, error) {
 			return Result{}, err
 		}
 	}
+	if t.narrows() {
+		if err := t.narrowEncoder(ctx); err != nil {
+			return Result{}, err
+		}
+	}
 	saved := t.newCheckpoint()
 	t.Vectors = nil // the corpus has the distinct ones
 	l, done, err := saved.resume(stored)

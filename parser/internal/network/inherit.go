@@ -13,7 +13,11 @@ func (n *Network) Inherit(earlier *Network) {
 	if n.attachment != nil && earlier.attachment == nil {
 		clear(n.attachment.hints.Weights.Data) // so the moves start as they were
 	}
-	for _, old := range earlier.Params.All {
+	params := earlier.Params.All
+	if n.Base != nil && n.Base.Kept != nil && earlier.Base.Kept == nil {
+		params = n.Base.Narrowed(params)
+	}
+	for _, old := range params {
 		at := slices.IndexFunc(n.Params.All, func(p *nn.Param) bool { return p.Name == old.Name })
 		if at < 0 {
 			continue

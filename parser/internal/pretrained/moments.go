@@ -25,7 +25,7 @@ func (f *Files) Measure(settings Settings, sample [][]tree.Word) (*Base, error) 
 		}
 	}
 	r, tape := t.NewReader(nil), nn.NewTape(nn.Fast())
-	r.observe = func(layer, product int, x nn.Matrix) { add(base.column(layer, product), x) }
+	r.observe = func(layer, product int, x nn.Batch) { add(base.column(layer, product), x.Value) }
 	for i := range sample {
 		tape.Reset(nil)
 		add(output, r.Encode(tape, sample[i:i+1]).Value)
@@ -66,8 +66,11 @@ func (b *Base) deviations(column, width int) (means, deviations []float32) {
 // smoothing shares the range of a product's inputs evenly between them and the
 // weights, as in SmoothQuant (Xiao and others, ICML 2023).
 func (b *Base) smoothing(layer, product int) (centre, spread []float32) {
-	in, _ := b.shape(product)
+	in, _ := b.shape(product, b.InnerWidth)
 	centre, spread = b.deviations(b.column(layer, product), in)
+	if b.Kept != nil && product == contract {
+		centre, spread = b.pick(layer, centre), b.pick(layer, spread)
+	}
 	for i := range spread {
 		spread[i] = float32(math.Sqrt(float64(spread[i])))
 	}

@@ -9,7 +9,7 @@ import (
 type Reader struct {
 	*Transformer
 	adapters [][products]*nn.Adapter
-	observe  func(layer, product int, x nn.Matrix)
+	observe  func(layer, product int, x nn.Batch)
 	subwords map[string][]int32 // of the forms seen lately
 }
 
@@ -71,7 +71,7 @@ func (r *Reader) block(t *nn.Tape, norm *nn.Norm, x nn.Batch, change func() nn.B
 
 func (r *Reader) product(t *nn.Tape, layer, product int, x nn.Batch) nn.Batch {
 	if r.observe != nil {
-		r.observe(layer, product, x.Value)
+		r.observe(layer, product, x)
 	}
 	y := t.Affine(r.layers[layer].products[product], x)
 	if r.adapters != nil {

@@ -73,10 +73,12 @@ func (f *Files) load(settings Settings, base *Base, prepare func(layer, product 
 			{name("attention.self.query"), name("attention.self.key"), name("attention.self.value")},
 			{name("attention.output.dense")}, {name("intermediate.dense")}, {name("output.dense")},
 		} {
-			in, out := base.shape(product)
-			if next.products[product] = l.dense(in, out, names...); l.err != nil {
+			in, out := base.shape(product, c.InnerWidth)
+			whole := l.dense(in, out, names...)
+			if l.err != nil {
 				return nil, l.err
 			}
+			next.products[product] = base.narrow(i, product, whole)
 			prepare(i, product, next.products[product])
 		}
 		t.layers = append(t.layers, next)
