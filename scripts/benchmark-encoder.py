@@ -1,14 +1,18 @@
 #!/usr/bin/env python3
-"""Times an accurate model's whole parse against PyTorch running only its encoder.
+"""Times an accurate model's whole parse against ONNX Runtime running only its encoder, in int8.
 
     python scripts/benchmark-encoder.py DATA [--model nl-accurate] [--every 20]
 
-DATA holds text/dutch.tok.gz. The Python needs torch and transformers. Run it on
-Linux, with nothing else running.
+DATA holds text/dutch.tok.gz. The Python needs onnxruntime, onnx, safetensors, tokenizers and
+huggingface_hub. Run it on Linux, with nothing else running.
+
+The peer runs as many whole layers as the model uses, with fused attention and normalisation,
+on sentences of equal length. Its start-up, its tokeniser and its embeddings are not timed.
 """
 
 import argparse
 import gzip
+import itertools
 import json
 import os
 import subprocess
@@ -17,8 +21,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import tomllib
+
 REPOSITORY = Path(__file__).resolve().parent.parent
-BATCH = 32
+BATCH_SUBWORDS = 512
 
 
 def parse(binary: Path, model: str, text: Path, output: Path, workers: int) -> tuple[float, float]:
@@ -30,24 +36,70 @@ def parse(binary: Path, model: str, text: Path, output: Path, workers: int) -> t
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
-def pytorch_seconds(encoder: str, sentences: list[str]) -> float:
-    """Leaves out start-up and tokenising, and batches sentences of like length."""
-    # Imported late, or the peak memory of a child process would start at PyTorch's.
-    import torch
-    from transformers import AutoModel, AutoTokenizer
+def write_encoder(folder: Path, layers: int, path: Path) -> None:
+    """Writes the first layers as a graph in int8, from embeddings to the last layer's output."""
+    # Imported late, or the peak memory of a child process would start at theirs.
+    import numpy as np
+    from onnx import NodeProto, TensorProto, helper, numpy_helper
+    from onnxruntime.quantization import quantize_dynamic
+    from safetensors import safe_open
 
-    torch.set_num_threads(1)
-    tokenizer, model = AutoTokenizer.from_pretrained(encoder), AutoModel.from_pretrained(encoder).eval()
-    sentences = sorted(sentences, key=lambda sentence: len(tokenizer.tokenize(sentence)))
-    batches = [
-        tokenizer(sentences[first : first + BATCH], padding=True, truncation=True, return_tensors="pt")
-        for first in range(0, len(sentences), BATCH)
-    ]
-    start = time.process_time()
-    with torch.inference_mode():
-        for batch in batches:
-            model(**batch)
-    return time.process_time() - start
+    config = json.loads((folder / "config.json").read_text())
+    stored = safe_open(folder / "model.safetensors", "numpy")
+    nodes: list[NodeProto] = []
+    constants: list[TensorProto] = []
+
+    def constant(layer: int, *names: str) -> str:
+        parts = [stored.get_tensor(f"roberta.encoder.layer.{layer}.{name}") for name in names]
+        constants.append(numpy_helper.from_array(np.ascontiguousarray(np.concatenate(parts).T), f"constant{len(constants)}"))
+        return str(constants[-1].name)
+
+    def apply(operation: str, *inputs: str, heads: int | None = None) -> str:
+        domain = "" if operation == "MatMul" else "com.microsoft"
+        name = f"node{len(nodes)}"
+        nodes.append(helper.make_node(operation, inputs, [name], name=name, domain=domain, num_heads=heads))
+        return name
+
+    def close_block(layer: int, block: str, change: str, skipped: str) -> str:
+        product = apply("MatMul", change, constant(layer, f"{block}.dense.weight"))
+        weights = (constant(layer, f"{block}.{name}") for name in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias"))
+        return apply("SkipLayerNormalization", product, skipped, *weights)
+
+    x = "embeddings"
+    for layer in range(layers):
+        weight, bias = (constant(layer, *(f"attention.self.{part}.{kind}" for part in ("query", "key", "value"))) for kind in ("weight", "bias"))
+        x = close_block(layer, "attention.output", apply("Attention", x, weight, bias, heads=config["num_attention_heads"]), x)
+        expanded = apply("MatMul", x, constant(layer, "intermediate.dense.weight"))
+        x = close_block(layer, "output", apply("BiasGelu", expanded, constant(layer, "intermediate.dense.bias")), x)
+    first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", "length", config["hidden_size"]]) for name in ("embeddings", x))
+    versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
+    model = helper.make_model(helper.make_graph(nodes, "encoder", [first], [last], constants), opset_imports=versions, ir_version=8)
+    quantize_dynamic(model, path, extra_options={"DefaultTensorType": TensorProto.FLOAT})
+
+
+def peer_seconds(encoder: dict[str, str], layers: int, sentences: list[str], path: Path) -> float:
+    import onnxruntime
+    from huggingface_hub import snapshot_download
+    from safetensors import safe_open
+    from tokenizers import Tokenizer
+
+    files = ["config.json", "tokenizer.json", "model.safetensors"]
+    folder = Path(snapshot_download(encoder["name"], revision=encoder["revision"], allow_patterns=files))
+    write_encoder(folder, layers, path)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    session = onnxruntime.InferenceSession(path, options)
+    table = safe_open(folder / "model.safetensors", "numpy").get_tensor("roberta.embeddings.word_embeddings.weight")
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    seconds = 0.0
+    for length, group in itertools.groupby(sorted((tokenizer.encode(sentence).ids for sentence in sentences), key=len), key=len):
+        alike, size = list(group), max(BATCH_SUBWORDS // length, 1)
+        for first in range(0, len(alike), size):
+            embeddings = table[alike[first : first + size]]
+            start = time.process_time()
+            session.run(None, {"embeddings": embeddings})
+            seconds += time.process_time() - start
+    return seconds
 
 
 def main() -> None:
@@ -61,7 +113,7 @@ def main() -> None:
     words = sum(len(sentence.split()) for sentence in sentences)
 
     with tempfile.TemporaryDirectory() as folder:
-        binary, text, one, two = (Path(folder) / name for name in ("crossbranch", "text.tok", "1.parquet", "2.parquet"))
+        binary, text, one, two, peer = (Path(folder) / name for name in ("crossbranch", "text.tok", "1.parquet", "2.parquet", "peer.onnx"))
         subprocess.run(["go", "build", "-C", REPOSITORY, "-o", binary, "./cmd/crossbranch"], check=True)
         info = json.loads(subprocess.run([binary, "info", args.model, "--json"], check=True, stdout=subprocess.PIPE).stdout)
         text.write_text("\n".join(sentences) + "\n", encoding="utf-8")
@@ -69,11 +121,12 @@ def main() -> None:
         ours, _ = parse(binary, args.model, text, one, 1)
         if one.read_bytes() != two.read_bytes():
             sys.exit("the output differs between -j 1 and -j 2")
-    theirs = pytorch_seconds(info["encoder"]["name"], sentences)
+        layers = tomllib.loads(info["config"])["pretrained_layers"]
+        theirs = peer_seconds(info["encoder"], layers, sentences, peer)
 
-    print(f"{words:,} words{'words/CPU s':>40}{'× PyTorch':>11}")
-    print(f"{'PyTorch, the bare encoder':40}{words / theirs:12,.0f}{1:11.2f}")
-    print(f"{args.model + ', tokens to Parquet':40}{words / ours:12,.0f}{theirs / ours:11.2f}")
+    print(f"{f'{words:,} words':44}{'words/CPU s':>12}{'× peer':>8}")
+    print(f"{f'ONNX Runtime, {layers} bare layers in int8':44}{words / theirs:12,.0f}{1:8.2f}")
+    print(f"{args.model + ', tokens to Parquet':44}{words / ours:12,.0f}{theirs / ours:8.2f}")
     print(f"peak MB at -j 2: {megabytes:.0f}; the output is identical at -j 1 and -j 2")
 
 
