@@ -104,6 +104,9 @@ type ReadOptions struct {
 	// and keeps the tree.
 	SurfaceTokens bool
 
+	// Arcs asks of CoNLL-U no trees, but as Sentence.Given the heads that it has.
+	Arcs bool
+
 	// JoinHyphens joins the words of raw text that a hyphen breaks at a line's end.
 	JoinHyphens bool
 

@@ -21,7 +21,7 @@ func newParseCommand(job *stages.Job) *cobra.Command {
 		Use:   "parse INPUT...",
 		Short: "Parse raw, tokenised or tagged text",
 		Long: `Parse gives every sentence of its inputs a tree, in input order. Of a treebank
-it takes the ids, words and tags, and never looks at the trees.
+it takes the ids, words and tags, and looks at the trees only with --given.
 
 With no -o or --to, trees are drawn on a terminal, and are discbracket elsewhere.
 -o DIR/ writes a data set of Parquet parts: if the run stops for any reason, the
@@ -52,6 +52,7 @@ same command resumes it.`,
 	flags.BoolVar(&options.Confidence, "confidence", false, "give each constituent of a table its share of the best trees' probability")
 	flags.BoolVar(&options.Retag, "retag", false, "drop the input's tags and lemmas, and predict them")
 	addChoice(command, flags, &options.Precision, "precision", "the arithmetic, if not the faster on this processor", parser.Float32, parser.Int8)
+	addChoice(command, flags, &options.Given, "given", "keep the input's phrases, or the heads that its CoNLL-U has", "phrases", "heads")
 	addEngineFlag(command, &engine)
 	flags.BoolVar(&estimate, "estimate", false, "print the time and disk space that the run would take, and stop")
 	flags.Var(atLeast(1, &options.Limit), "limit", "parse only the first `N` sentences")

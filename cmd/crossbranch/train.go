@@ -46,6 +46,7 @@ pretrained encoder, and -c paper is the paper's model, which needs tags.`,
 	flags.StringVar(&training.Init, "init", "", "start from `MODEL`, a file or a built-in one")
 	flags.StringVar(&training.Licence, "licence", "", "record the `NAME` of the model's licence in it")
 	flags.StringArrayVar(&training.Extra, "extra", nil, "add a fresh sample of the trees in `FILE` to every epoch")
+	flags.StringArrayVar(&training.Partial, "partial", nil, "learn from `FILE` too, which has only some heads (in CoNLL-U) or some phrases")
 	flags.Uint64Var(&training.Seed, "seed", 1, "the `N` that all chance follows from")
 	flags.StringVar(&in.Language, "lang", "", "the `CODE` of the treebank's language (default: recognised)")
 	flags.Var(atLeast(0, &training.Jackknife), "jackknife", "learn from tags that taggers predict in `N` folds")

@@ -59,7 +59,11 @@ func (r *reader) sentence(b *block, lines []conll.Line) (*tree.Sentence, error) 
 	} else if fault == nil {
 		r.countExtras(b)
 		s.Words, s.Verbatim = b.words(r.in.Reading.Has(reading.NormalForms)), verbatim(b)
-		s.Root, fault = r.project(b.rows, s.Words)
+		if r.in.Arcs {
+			s.Given, fault = givenArcs(b.rows)
+		} else {
+			s.Root, fault = r.project(b.rows, s.Words)
+		}
 	}
 	if fault != nil {
 		return nil, r.in.BadSentence(fault.line, s.ID, fault.cause)

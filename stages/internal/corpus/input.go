@@ -53,6 +53,7 @@ func (in Input) settings() step.Settings {
 	return step.Settings{
 		"surface_tokens": step.Flag(in.SurfaceTokens),
 		"join_hyphens":   step.Flag(in.JoinHyphens),
+		"arcs":           step.Flag(in.Arcs),
 		"sheet":          in.Sheet,
 		"traces":         traces,
 		"phrases":        in.Phrases,

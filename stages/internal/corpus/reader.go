@@ -46,6 +46,9 @@ type Use struct {
 	// These are for commands that have no use for heads, or for trees.
 	IgnoreHeads, DropTrees bool
 
+	// Given, if not empty, takes each sentence's tree or arcs for what a parser must keep.
+	Given string
+
 	// Unneeded adds to the input's columns that may stay unread.
 	Unneeded []string
 
@@ -289,6 +292,9 @@ func (r *Reader) decode(ctx context.Context, files []inputs.File) Sentences {
 			row := r.stretch.row
 			r.stretch.row = 0 // it holds for the first file alone
 			for sentence, err := range r.corpus.sentencesOf(file, &r.opener, r.optionsFor(file), row) {
+				if err == nil && r.use.Given != "" {
+					err = r.takeGiven(sentence)
+				}
 				if ctx.Err() != nil {
 					err = context.Cause(ctx)
 				} else if err != nil {

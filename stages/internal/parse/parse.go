@@ -31,6 +31,10 @@ type Options struct {
 	Limit, Sample int
 	Seed          uint64
 
+	// Given is "phrases" to keep those of the input's trees, or "heads" to keep the arcs
+	// of CoNLL-U. If it is empty, the input's trees are ignored.
+	Given string
+
 	parser.Options
 }
 
@@ -73,6 +77,10 @@ func prepare(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, o
 	if options.Retag && in.Tags != "" {
 		return r, nil, usage.Errorf("--retag would drop the tags that --tags gives: choose one")
 	}
+	if err := checkGiven(options.Given, in); err != nil {
+		return r, nil, err
+	}
+	in.Arcs = options.Given == corpus.GivenHeads
 	c, err := run.Open(ctx, e, in, out)
 	if err != nil {
 		return r, nil, err
@@ -93,8 +101,12 @@ func prepare(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, o
 	}
 	fit = newModelFit(e.Log, model, in.Language, options.Retag)
 	use := corpus.Use{
-		DropTrees: true, Language: model.Info().Language, KnowsTag: model.KnowsTag,
+		DropTrees: true, Given: options.Given, Language: model.Info().Language, KnowsTag: model.KnowsTag,
 		Limit: options.Limit, Sample: options.Sample, Seed: options.Seed,
+	}
+	parse := Step(e.Log, model, options.Options)
+	if options.Given != "" {
+		parse = withUnkept(parse, e.Log, options.Given, in.SkipBad)
 	}
 	return run.Run[*tree.Sentence]{
 		Command: "parse",
@@ -102,7 +114,7 @@ func prepare(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, o
 		Corpus:  c,
 		Use:     use,
 		Inspect: fit.inspect,
-		Step:    Step(e.Log, model, options.Options),
+		Step:    parse,
 		Output:  out,
 		Layout:  run.Sentences(format),
 	}, fit, nil

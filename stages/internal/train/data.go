@@ -11,9 +11,11 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/headrules"
 	"github.com/crossbranch/crossbranch/formats/text"
 	"github.com/crossbranch/crossbranch/formats/vectors"
 	"github.com/crossbranch/crossbranch/internal/usage"
+	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/parser/train"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
@@ -53,6 +55,9 @@ func cutDev(trees []*tree.Sentence, fraction float64) (rest, dev []*tree.Sentenc
 }
 
 func readTraining(ctx context.Context, e *env.Env, job *train.Job, in corpus.Input, training Options) (err error) {
+	if in, err = likeStart(e.Log, in, job.Init); err != nil {
+		return err
+	}
 	if job.Train, job.Heads, err = ReadTreebank(ctx, e, in); err != nil {
 		return err
 	}
@@ -76,7 +81,14 @@ func readTraining(ctx context.Context, e *env.Env, job *train.Job, in corpus.Inp
 		}
 		job.Extra = append(job.Extra, trees...)
 	}
-	sources := slices.Concat(in.Paths, training.Extra)
+	for _, path := range training.Partial {
+		sentences, err := readPartial(ctx, e, in, path)
+		if err != nil {
+			return err
+		}
+		job.Partial = append(job.Partial, sentences...)
+	}
+	sources := slices.Concat(in.Paths, training.Extra, training.Partial)
 	if training.Init != "" {
 		sources = append(sources, training.Init)
 	}
@@ -89,6 +101,57 @@ func readTraining(ctx context.Context, e *env.Env, job *train.Job, in corpus.Inp
 		job.Sources = append(job.Sources, filepath.Base(source))
 	}
 	return err
+}
+
+// likeStart has trees read with the head rules and the language of the model that
+// training starts from, unless the input names others.
+func likeStart(log zerolog.Logger, in corpus.Input, start []byte) (corpus.Input, error) {
+	if start == nil {
+		return in, nil
+	}
+	model, err := parser.Decode(start)
+	if err != nil {
+		return in, err
+	}
+	info := model.Info()
+	in.Language = cmp.Or(in.Language, info.Language)
+	switch _, unknown := headrules.Load(info.Heads); {
+	case info.Heads == "":
+	case in.Heads == "" && unknown != nil:
+		log.Warn().Msgf("the model to start from has the head rules %s, which are not here; --heads names their file", info.Heads)
+	case in.Heads == "":
+		log.Info().Str("scheme", info.Heads).Msg("keeping the model's head rules")
+		in.Heads = info.Heads
+	case in.Heads != info.Heads && unknown == nil:
+		log.Warn().Msgf("the model to start from has %s heads, and must unlearn them for --heads %s", info.Heads, in.Heads)
+	}
+	return in, nil
+}
+
+func readPartial(ctx context.Context, e *env.Env, like corpus.Input, path string) ([]*tree.Sentence, error) {
+	if like.RemovePunctuation {
+		return nil, usage.Errorf("--partial counts on all the words, so it takes no --remove-punctuation")
+	}
+	in := corpus.Input{Paths: []string{path}, ReadOptions: like.ReadOptions, SkipBad: like.SkipBad}
+	in.From, in.Arcs, in.MinLength, in.MaxLength = "", true, like.MinLength, like.MaxLength
+	reader, err := corpus.Read(ctx, e, in, corpus.Use{DropTrees: true, Given: corpus.GivenEither})
+	if err != nil {
+		return nil, err
+	}
+	sentences, err := pipeline.Collect(ctx, reader.Sentences())
+	if err == nil && len(sentences) == 0 {
+		err = fmt.Errorf("%s: no sentences to train with", path)
+	}
+	return slices.DeleteFunc(sentences, func(s *tree.Sentence) bool {
+		if !in.SkipBad {
+			return false // training refuses a contradiction
+		}
+		conflict := parser.CheckGiven(s)
+		if conflict != nil {
+			e.Log.Warn().Msgf("skipped %v", corpus.Fault(s, conflict))
+		}
+		return conflict != nil
+	}), err
 }
 
 // ReadTreebank reads all of an input, which must not be empty.

@@ -2,6 +2,7 @@
 package train
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -33,6 +34,7 @@ type Options struct {
 	DevFraction float64
 
 	Extra   []string // more trees, of which each epoch takes a sample
+	Partial []string // sentences with only some heads or phrases, of which it takes one too
 	Vectors string
 	Init    string // a model to start from: a file, or a name in Job.Models
 	// Encoder is the pretrained encoder: a Hugging Face name or a folder. With Init
@@ -143,7 +145,7 @@ func runTraining(ctx context.Context, e *env.Env, job train.Job) error {
 	if hasCheckpoint() && !job.Overwrite {
 		e.Log.Info().Str("checkpoint", checkpoint).Msg("resuming after the last finished epoch")
 	}
-	e.Log.Info().Int("sentences", len(job.Train)).Int("extra", len(job.Extra)).Int("dev", len(job.Dev)).
+	e.Log.Info().Int("sentences", len(job.Train)).Int("extra", len(job.Extra)).Int("partial", len(job.Partial)).Int("dev", len(job.Dev)).
 		Int("epochs", job.Config.Epochs()).Int("restarts", job.Config.Restarts()).Msg("training")
 	const steps = 1_000_000 // stand in for the bytes that a meter counts
 	meter, done := progress.New(steps), int64(0)
@@ -153,7 +155,13 @@ func runTraining(ctx context.Context, e *env.Env, job train.Job) error {
 		meter.Finish(1, words)
 		done = int64(share * steps)
 	}
-	job.Report = func(epoch train.Epoch) { LogEpoch(e.Log, epoch) }
+	job.Report = func(epoch train.Epoch) {
+		if epoch.Number == 0 {
+			e.Log.Info().Float64("f1", TwoDecimals(epoch.Dev.F1)).Float64("disc_f1", TwoDecimals(epoch.Dev.DiscF1)).Msg("the model to start from")
+		} else {
+			LogEpoch(e.Log, epoch)
+		}
+	}
 	stop := func() {}
 	if e.Terminal != nil { // elsewhere the epochs' lines show the progress
 		stop = meter.Show(e.Terminal, e.Log)
@@ -165,6 +173,10 @@ func runTraining(ctx context.Context, e *env.Env, job train.Job) error {
 	}
 	if err != nil {
 		return err
+	}
+	if bytes.Equal(result.File, job.Init) {
+		e.Log.Warn().Str("model", job.Output).Msg("no epoch did as well on the development trees as the model to start from, so the result is that model")
+		return nil
 	}
 	best := result.Model.Info().Training
 	e.Log.Info().Int("restart", best.Restart).Int("epoch", best.Epoch).Float64("f1", TwoDecimals(best.Dev.F1)).
