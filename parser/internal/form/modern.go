@@ -9,9 +9,9 @@ import (
 )
 
 // oldPrint has the long s, the round r, the small e over a vowel, the double
-// hyphen and the ligatures.
+// hyphen, the ligatures, and the apostrophe that is coded as a letter.
 var oldPrint = strings.NewReplacer(
-	"ſ", "s", "ꝛ", "r", "⸗", "-",
+	"ſ", "s", "ꝛ", "r", "⸗", "-", "ʼ", "'",
 	"a\u0364", "ä", "o\u0364", "ö", "u\u0364", "ü", "A\u0364", "Ä", "O\u0364", "Ö", "U\u0364", "Ü",
 	"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st", "ĳ", "ij", "Ĳ", "IJ",
 )
