@@ -57,7 +57,7 @@ func (c *captions) speech(lines []string, leftOut map[string]int) (said []captio
 	cue := subStationCodes.Replace(strings.Join(lines, "\n"))
 	lines = nil
 	for line := range strings.SplitSeq(voice.ReplaceAllString(cue, "\n\x00$1\x00"), "\n") {
-		if line = unstyled(line); line != "" {
+		if line = strings.Join(strings.Fields(unstyled(line)), " "); line != "" {
 			lines = append(lines, line)
 		}
 	}

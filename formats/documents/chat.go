@@ -50,7 +50,7 @@ func extractChat(in *formats.Input, s *sink) error {
 		if strings.IndexAny(line, "@*%") == 0 {
 			r.add(tier.take(), lines.Number()-1)
 		}
-		tier.add(s, line+" ") // any other line goes on with the one before
+		tier.add(s, strings.ReplaceAll(line, "\u00a0", " ")+" ") // any other line goes on with the one before
 	}
 	if err := lines.Err(); err != nil {
 		return err

@@ -199,10 +199,7 @@ func (r *delimitedReader) record(cells []string, line string) ([]string, error) 
 	if r.lone && len(cells) > 1 && r.separator != '\t' {
 		return append(cells[:0], line), nil
 	}
-	for len(cells) > len(r.columns) && strings.TrimSpace(cells[len(cells)-1]) == "" {
-		cells = cells[:len(cells)-1]
-	}
-	if len(cells) != len(r.columns) {
+	if cells = trimmed(cells, len(r.columns)); len(cells) != len(r.columns) {
 		return nil, fmt.Errorf("the line has %d columns, and the header %d", len(cells), len(r.columns))
 	}
 	return cells, nil

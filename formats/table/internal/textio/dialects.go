@@ -20,6 +20,7 @@ func (l layout) rowNames(head []byte, textColumn string) (separator byte, found 
 	for _, separator := range []byte(string(l.separator) + separators + " ") {
 		d := dialect{separator: separator}
 		header, _ := d.split(nil, lines[l.line-1])
+		header = trimmed(header, 0)
 		if (separator == l.separator || namesColumn(header, textColumn)) && d.startWithNames(lines[l.line:], len(header)) {
 			return separator, true
 		}
@@ -28,24 +29,34 @@ func (l layout) rowNames(head []byte, textColumn string) (separator byte, found 
 }
 
 // startWithNames is true if each row has one cell too many, and that is in quotes or
-// counts the rows before a tab. It looks no further than a cell of several lines.
+// counts the rows. It looks no further than a cell of several lines.
 func (d dialect) startWithNames(rows []string, columns int) bool {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row string) bool { return isEmptyRow([]byte(row), d.separator) })
 	for i, row := range rows {
 		cells, unclosed := d.split(nil, backslashes.Replace(row))
 		isQuoted := row[0] == '"' && (columns > 1 || strings.HasPrefix(row[min(len(cells[0])+len(`"",`), len(row)):], `"`))
-		isName := isQuoted || d.separator == '\t' && cells[0] == strconv.Itoa(i+1)
+		isName := isQuoted || cells[0] == strconv.Itoa(i+1) && (d.separator == '\t' || columns == 1 && len(rows) > 1 && !decimal.MatchString(row))
 		if unclosed {
 			return i > 0 || isName && columns == 1 && len(cells) > 1
 		}
-		if !isName || len(cells) != columns+1 || cells[columns] == "" && i == 0 {
+		if !isName || len(trimmed(cells, columns+1)) != columns+1 || cells[columns] == "" && i == 0 && (columns > 1 || !isQuoted) {
 			return false
 		}
 	}
 	return len(rows) > 0
 }
 
+// trimmed returns cells without the empty ones at their end, past the first few.
+func trimmed(cells []string, few int) []string {
+	for len(cells) > few && strings.TrimSpace(cells[len(cells)-1]) == "" {
+		cells = cells[:len(cells)-1]
+	}
+	return cells
+}
+
 var (
+	decimal = regexp.MustCompile(`^\d+,\d`)
+
 	// escapedQuote matches a quoted cell that only makes sense if \" is a quote in it,
 	// as R, Spark and MySQL write one.
 	escapedQuote = regexp.MustCompile(`(^|[\t,;|]|" )"[^"]*\\"([^"\t,;|\n]|"([\t,;|]|$))`)

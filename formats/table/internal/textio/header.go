@@ -41,9 +41,7 @@ func filled(cells []string) (count int) {
 // columnsNamed returns a header's columns, without the nameless ones at its end. A
 // name that is taken gets a number, as in pandas.
 func columnsNamed(in *formats.Input, header []string) []cell.Column {
-	for len(header) > 0 && strings.TrimSpace(header[len(header)-1]) == "" {
-		header = header[:len(header)-1]
-	}
+	header = trimmed(header, 0)
 	columns := make([]cell.Column, len(header))
 	taken, told := map[string]int{}, false
 	for i, name := range header {
