@@ -54,7 +54,7 @@ type Capacity struct {
 
 // An Input is an open file as a Format reads it.
 type Input struct {
-	Name string
+	Name string // valid UTF-8, and so not always the file's path
 
 	// Reader is decompressed and, unless the format is binary, valid UTF-8
 	// with no byte order mark. Line ends are as in the file.
@@ -94,7 +94,8 @@ type ReadOptions struct {
 	// The columns of a table of documents.
 	TextColumn, IDColumn string
 	KeepColumns          []string
-	Sheet                string // of a workbook; if empty, the first that has text
+	WantedColumns        []string // of a sentence table, are kept too if it has them
+	Sheet                string   // of a workbook; if empty, the first that has text
 
 	// Fields are given to every sentence, as a partition's values are.
 	Fields []tree.Field

@@ -8,6 +8,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+
+	"github.com/crossbranch/crossbranch/internal/spell"
 )
 
 // Stdin is the path that stands for standard input.
@@ -36,7 +38,7 @@ func Open(path string, options ReadOptions) (*Input, error) {
 }
 
 func openFile(file *os.File, options ReadOptions) (*Input, error) {
-	in := &Input{Name: file.Name(), ReadOptions: options}
+	in := &Input{Name: spell.Bytes(file.Name()), ReadOptions: options}
 	info, err := file.Stat()
 	switch {
 	case err != nil:
@@ -54,7 +56,7 @@ func openFile(file *os.File, options ReadOptions) (*Input, error) {
 // NewInput is like Open for bytes that come from r, which Close leaves open.
 // A reader that stands for a pipe can say so with a method IsPipe() bool.
 func NewInput(r io.Reader, name string, options ReadOptions) (*Input, error) {
-	in := &Input{Name: name, ReadOptions: options}
+	in := &Input{Name: spell.Bytes(name), ReadOptions: options}
 	if err := in.decompress(r); err != nil {
 		return nil, err
 	}

@@ -44,12 +44,18 @@ adds the moves that build each tree, and turns --root-attach on.`,
 	flags.Var(atLeast(1, &drawing.Limit), "limit", "stop after `N` sentences")
 	flags.StringVar(&drawing.Gold, "gold", "", "compare with the gold trees in `PATH`")
 	addChoice(command, flags, &drawing.Oracle, "oracle", "add this oracle's derivation", "eager", "lazy", "lazier", "minimal")
-	flags.BoolVar(&drawing.HideFunctions, "no-functions", false, "leave out grammatical functions")
-	flags.BoolVar(&drawing.HideCaption, "no-caption", false, "leave out the line that names the sentence")
-	flags.BoolVar(&drawing.HideConfidence, "no-confidence", false, "leave out the confidence of each phrase")
-	flags.Var(atLeast(1, &drawing.Width), "width", "wrap text at `N` columns (default: the terminal's width)")
+	addPictureFlags(command, &drawing.HideFunctions, &drawing.HideCaption, &drawing.HideConfidence, &drawing.Width)
 	addChoice(command, flags, &drawing.Color, "color", "when text has colours", "auto", "always", "never")
 	addInputFlags(command, &in)
 	addTreeFlags(command, &in.Transforms, false)
 	return command
+}
+
+// addPictureFlags is for commands that draw trees.
+func addPictureFlags(command *cobra.Command, noFunctions, noCaption, noConfidence *bool, width *int) {
+	flags := command.Flags()
+	flags.BoolVar(noFunctions, "no-functions", false, "leave out grammatical functions")
+	flags.BoolVar(noCaption, "no-caption", false, "leave out the line that names the sentence")
+	flags.BoolVar(noConfidence, "no-confidence", false, "leave out the confidence of each phrase")
+	flags.Var(atLeast(1, width), "width", "wrap text at `N` columns (default: the terminal's width)")
 }

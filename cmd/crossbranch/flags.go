@@ -43,7 +43,7 @@ func addTextFlags(command *cobra.Command, in *stages.Input, languageDefault stri
 	flags.StringVar(&in.IDColumn, "id-column", "", "the `NAME` of the column that holds their ids")
 	flags.StringSliceVar(&in.KeepColumns, "keep-columns", nil, "the `NAMES` of columns to carry into the output")
 	flags.StringVar(&in.Sheet, "sheet", "", "the `NAME` of a workbook's sheet (default: the first with text)")
-	flags.BoolVar(&in.SurfaceTokens, "surface-tokens", false, "take CoNLL-U's words as they are written (zum, not zu dem), with no annotation")
+	flags.BoolVar(&in.SurfaceTokens, "surface-tokens", false, "take words as they are written: zum, not CoNLL-U's zu dem or a Penn historical zu@ @m")
 	flags.BoolVar(&in.JoinHyphens, "join-hyphens", false, "in raw text, join the words that a hyphen breaks at a line's end")
 	completeWith(command, "lang", "nl", "de")
 }

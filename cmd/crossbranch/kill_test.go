@@ -83,6 +83,27 @@ func TestTheRealBinary(t *testing.T) {
 	}
 	t.Run("resumes", func(t *testing.T) { testResuming(t, binary) })
 	t.Run("locks", func(t *testing.T) { testLocksAndStandardInput(t, binary) })
+	t.Run("stops", func(t *testing.T) { testOneSignalStops(t, binary) })
+}
+
+// testOneSignalStops holds a command in a write that nobody reads.
+func testOneSignalStops(t *testing.T, binary string) {
+	command := exec.CommandContext(t.Context(), binary, "convert", writeFile(t, "in.tok", tokenised(1, 20_000)))
+	out, err := command.StdoutPipe()
+	if err == nil {
+		err = command.Start()
+	}
+	if err == nil {
+		_, err = out.Read(make([]byte, 1))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	time.Sleep(100 * time.Millisecond) // for the pipe to fill
+	_ = command.Process.Signal(syscall.SIGTERM)
+	if _ = command.Wait(); command.ProcessState.ExitCode() != exitInterrupted {
+		t.Errorf("got %v", command.ProcessState)
+	}
 }
 
 func testResuming(t *testing.T, binary string) {

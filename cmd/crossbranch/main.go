@@ -8,8 +8,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -43,7 +46,8 @@ const (
 
 func main() { os.Exit(run(untilSignal(), os.Args[1:], os.Stdout, os.Stderr)) }
 
-// untilSignal returns a context that the first signal cancels. A second kills.
+// untilSignal returns a context that the first signal cancels. A second kills, and
+// so does the time, if a command is held where it cannot look at the context.
 func untilSignal() context.Context {
 	received := make(chan os.Signal, 1)
 	signal.Notify(received, os.Interrupt, syscall.SIGTERM)
@@ -55,8 +59,24 @@ func untilSignal() context.Context {
 		cause := fmt.Errorf("stopped by a signal (%v)", <-received)
 		signal.Stop(received)
 		cancel(cause)
+		time.Sleep(graceFor(os.Args[1:]))
+		time.AfterFunc(time.Second, func() { os.Exit(exitInterrupted) }) // standard error may be what holds it
+		fmt.Fprintln(os.Stderr, "crossbranch:", cause)
+		os.Exit(exitInterrupted)
 	}()
 	return ctx
+}
+
+// graceFor is how long a command has to stop. Only some have work to save, and all
+// that they write survives a kill.
+func graceFor(args []string) time.Duration {
+	if slices.Contains(args, "train") || slices.Contains(args, "experiment") {
+		return 2 * time.Minute
+	}
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(filepath.ToSlash(arg), "/") }) {
+		return 20 * time.Second // it may have a data set's part to finish
+	}
+	return 2 * time.Second
 }
 
 // run carries out a command line and returns its exit status.

@@ -56,6 +56,7 @@ format of trees each matching sentence, and -o DIR/ a data set that resumes.`,
 	flags.Uint64Var(&options.Seed, "seed", 1, "draw them with the seed `N`")
 	flags.Var(atLeast(0, &options.Context), "context", "add the `N` sentences before and after each match, within its document")
 	flags.BoolVar(&options.Draw, "draw", false, "draw a tree for each match, as text or in the medium that -o or --to names: svg, pdf, png, tikz")
+	addPictureFlags(command, &options.HideFunctions, &options.HideCaption, &options.HideConfidence, &options.Width)
 	flags.BoolVar(&options.Sentences, "sentences", false, "write each matching sentence once, even to a table")
 	addChoice(command, flags, &options.Color, "color", "when text has colours", "auto", "always", "never")
 	flags.BoolVar(&list, "list", false, "list the named queries, and stop")

@@ -91,7 +91,7 @@ func TestSearchWritesEachView(t *testing.T) {
 	for want, args := range map[string][]string{
 		"1 Ik heb [een man]host gezien [die slaapt]clause":                      {"@extraposed-relative"},
 		"2 [Daar] heeft ze [naar] gezocht":                                      {`//node[@rel="pc"]`},
-		"*PP*":                                                                  {`//node[@rel="pc"]`, "--draw"},
+		"[PP]":                                                                  {`//node[@rel="pc"]`, "--draw"},
 		"(ROOT (SMAIN (PPART (PP (vnw 0=Daar)":                                  {`[] >pc []`, "--to", "discbracket"},
 		`"length":5,"words":["Daar"`:                                            {`[] >pc []`, "--to", "jsonl", "--sentences"},
 		"matches sentences words per_million 8 6 36 222222.22":                  {`[cat=/.*P/]`, "--count"},

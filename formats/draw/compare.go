@@ -9,6 +9,8 @@ import (
 
 // differences are the parts of one tree that another does not share.
 type differences struct {
+	areMatches bool // of a query, and no faults
+
 	phrases   map[*tree.Node]bool
 	functions map[*tree.Node]bool
 	tags      map[int]bool
@@ -34,8 +36,8 @@ func compare(gold, parse *tree.Sentence) (missed, spurious differences) {
 	for i, word := range gold.Words {
 		tags[i] = word.Tag != parse.Words[i].Tag
 	}
-	missed = differences{map[*tree.Node]bool{}, map[*tree.Node]bool{}, tags}
-	spurious = differences{map[*tree.Node]bool{}, missed.functions, tags}
+	missed = differences{phrases: map[*tree.Node]bool{}, functions: map[*tree.Node]bool{}, tags: tags}
+	spurious = differences{phrases: map[*tree.Node]bool{}, functions: missed.functions, tags: tags}
 
 	unmatched := make(map[string][]*tree.Node) // a unary chain can repeat a phrase
 	for node := range gold.Root.Preorder() {

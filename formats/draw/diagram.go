@@ -87,8 +87,8 @@ func newDiagram(title string, s *tree.Sentence, marked differences, options Opti
 		d.title = ""
 	}
 	for i, word := range s.Words {
-		d.columns[i].word = newLabel(word.Form, plainStyle, false)
-		d.columns[i].tag = newLabel(word.Tag, tagStyle, marked.tags[i])
+		d.columns[i].word = marked.label(word.Form, plainStyle, false)
+		d.columns[i].tag = marked.label(word.Tag, tagStyle, marked.tags[i])
 	}
 	if s.Root == nil {
 		return d
@@ -104,7 +104,7 @@ func newDiagram(title string, s *tree.Sentence, marked differences, options Opti
 		for _, child := range p.children {
 			branch := branch{column: child.column, level: child.level}
 			if !options.HideFunctions {
-				branch.function = newLabel(function(child.node), functionStyle, marked.functions[child.node])
+				branch.function = marked.label(function(child.node), functionStyle, marked.functions[child.node])
 			}
 			b.branches = append(b.branches, branch)
 		}
@@ -178,11 +178,14 @@ func phraseLabel(p *placement, marked differences, options Options) label {
 	if p.node.Confidence > 0 && !options.HideConfidence {
 		text += fmt.Sprintf(" %.2f", p.node.Confidence)
 	}
-	return newLabel(text, style, marked.phrases[p.node])
+	return marked.label(text, style, marked.phrases[p.node])
 }
 
-// newLabel stars a difference, which then shows without colour too.
-func newLabel(text string, style style, marked bool) label {
+// label has signs around what is marked, which then shows without colour too.
+func (d differences) label(text string, style style, marked bool) label {
+	if marked && d.areMatches {
+		return label{"[" + printable(text) + "]", markedStyle}
+	}
 	if marked {
 		return label{"*" + printable(text) + "*", markedStyle}
 	}

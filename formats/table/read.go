@@ -187,6 +187,11 @@ func (s source) readRows(yield sentenceYield) {
 	} else if !s.isOurs() {
 		unread = append(unread, colSource, colSentence, colAttributes)
 	}
+	for _, name := range s.in.WantedColumns {
+		if s.usual(name) != unwanted && !slices.Contains(kept, name) {
+			kept = append(slices.Clip(kept), name)
+		}
+	}
 	for _, place := range unread {
 		want[place].Name = unwanted
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
 	"github.com/crossbranch/crossbranch/formats/table/internal/parquetio"
 	"github.com/crossbranch/crossbranch/formats/table/internal/textio"
+	"github.com/crossbranch/crossbranch/internal/spell"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -158,7 +158,9 @@ func (s store) start(w io.Writer, name string, columns []cell.Column, options fo
 
 func metadataOf(name string, options formats.WriteOptions) map[string]string {
 	metadata := map[string]string{}
-	maps.Copy(metadata, options.Metadata)
+	for key, value := range options.Metadata {
+		metadata[key] = spell.Bytes(value) // it may be a path
+	}
 	metadata[nameKey], metadata[versionKey] = name, strconv.Itoa(SchemaVersion)
 	return metadata
 }

@@ -148,9 +148,6 @@ func (l *language) assign(lists map[role]string) {
 
 // findLanguage also takes a tag with a region, such as nl-BE or de_AT.
 func findLanguage(code string, version reading.Version) *language {
-	if strings.HasSuffix(code, "-x-v1") {
-		version = 1
-	}
 	all := languagesOf[min(cmp.Or(version, reading.Today), reading.Today)]()
 	if end := strings.IndexAny(code, "-_"); end >= 0 {
 		code = code[:end]

@@ -77,7 +77,7 @@ func read(in *formats.Input, layout layout) iter.Seq2[*tree.Sentence, error] {
 		if in.Notify != nil {
 			s.notify = func(message string) { in.Notify(fmt.Sprintf("%s: %s", in.Name, message)) }
 		}
-		if in.Language != "" && in.Language != "-x-v1" && !s.language.ownAbbreviations {
+		if in.Language != "" && !s.language.ownAbbreviations {
 			s.noteOnce(fmt.Sprintf("no abbreviations are known for language %q, so neutral rules cut the text", in.Language))
 		}
 		if err := s.each(yield); err != nil {

@@ -3,6 +3,7 @@ package reading
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // newFormats are the formats and extensions that each change has brought.
@@ -35,3 +36,6 @@ func (v Version) Overlooks(format string, head []byte) bool {
 	start := overlooked[format]
 	return start != nil && !v.Has(MoreFormats) && start.Match(head)
 }
+
+// MemberName is what a file in a tar archive was called before FileNames.
+func MemberName(name string) string { return strings.ToValidUTF8(name, "\uFFFD") }

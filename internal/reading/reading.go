@@ -33,6 +33,8 @@ var (
 	HistoricalTrees = Change{3} // comments, word=lemma, TAG^morphology and split words in Penn historical files
 	Metadata        = Change{3} // Alpino's <meta>, and front matter as YAML and TOML have it
 	NormalForms     = Change{3} // words have them, and tables a column for them
+	FileNames       = Change{3} // bytes that are not UTF-8 are spelled out; a tar file needs its end
+	LanguageShares  = Change{3} // short and mixed text gets the model of most of its sentences
 	Editions        = Change{3} // TEI's speakers, variants and broken words; FoLiA's text classes; XML's entities
 	PageFurniture   = Change{3} // HTML's footnote marks, page numbers and CDATA
 	SpeechOnly      = Change{3} // subtitles without sounds, speakers' names and rolling repetitions

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/crossbranch/crossbranch/internal/spell"
 	"github.com/crossbranch/crossbranch/metrics/stats"
 	"github.com/crossbranch/crossbranch/oracle"
 )
@@ -61,7 +62,7 @@ func (o Options) panels(measure Measure, corpora []*stats.Corpus) []panel {
 	byCorpus, byOracle := make([]panel, len(corpora)), make([]panel, len(oracles))
 	for i, corpus := range corpora {
 		rows := corpus.Lengths()
-		byCorpus[i].title = corpus.Summary().Title()
+		byCorpus[i].title = spell.Controls(corpus.Summary().Title())
 		for j, oracle := range oracles {
 			means, outline := o.series(measure, oracle, rows)
 			if len(means) == 0 {

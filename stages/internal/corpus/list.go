@@ -10,7 +10,6 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/all"
-	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
@@ -23,7 +22,7 @@ func List(e *env.Env, in Input) ([]inputs.File, error) {
 	if len(in.Paths) == 0 {
 		return nil, usage.Errorf("no input")
 	}
-	rule := inputs.Rule{Include: in.Include, Exclude: in.ExcludeFiles, Version1: !in.Reading.Has(reading.FolderRules)}
+	rule := inputs.Rule{Include: in.Include, Exclude: in.ExcludeFiles, Reading: in.Reading}
 	listing, err := inputs.List(in.Paths, rule, func(folder string) ([]string, bool, error) {
 		if !dataset.Is(folder) {
 			return nil, false, nil

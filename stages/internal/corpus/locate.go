@@ -7,6 +7,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table"
+	"github.com/crossbranch/crossbranch/internal/spell"
 	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 )
 
@@ -64,7 +65,8 @@ func (c *Corpus) survey(ctx context.Context) (map[string][]stretch, error) {
 				addStretches(stretches, i, opened)
 			}
 		}
-		stretches[file.Path] = append(stretches[file.Path], stretch{file: i, last: math.MaxInt64})
+		source := spell.Bytes(file.Path)
+		stretches[source] = append(stretches[source], stretch{file: i, last: math.MaxInt64})
 	}
 	return stretches, nil
 }

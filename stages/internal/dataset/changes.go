@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -9,6 +10,9 @@ import (
 	"os"
 	"slices"
 	"time"
+	"unicode/utf8"
+
+	"github.com/crossbranch/crossbranch/internal/spell"
 )
 
 // An Input is a file that a run reads.
@@ -20,6 +24,32 @@ type Input struct {
 
 	// CRC lets a file that was only touched or copied pass as unchanged.
 	CRC *uint32 `json:"crc32c,omitempty"`
+}
+
+// A storedInput also has the bytes of a path that is not UTF-8, which a string in JSON would lose.
+type storedInput struct {
+	plainInput
+	PathBytes []byte `json:"path_bytes,omitempty"`
+}
+
+type plainInput Input // without the methods
+
+// MarshalJSON keeps any path whole.
+func (in Input) MarshalJSON() ([]byte, error) {
+	stored := storedInput{plainInput: plainInput(in)}
+	if !utf8.ValidString(in.Path) {
+		stored.Path, stored.PathBytes = spell.Bytes(in.Path), []byte(in.Path)
+	}
+	return json.Marshal(stored)
+}
+
+// UnmarshalJSON reverses MarshalJSON.
+func (in *Input) UnmarshalJSON(data []byte) error {
+	var stored storedInput
+	err := json.Unmarshal(data, &stored)
+	*in = Input(stored.plainInput)
+	in.Path = cmp.Or(string(stored.PathBytes), in.Path)
+	return err
 }
 
 // checksumBudget bounds what is read before a run starts. Files beyond it are

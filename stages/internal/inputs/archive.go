@@ -17,6 +17,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
+	"github.com/crossbranch/crossbranch/internal/spell"
 )
 
 // An archive may unpack to so many bytes, and so many more for each of its own.
@@ -30,6 +32,7 @@ const (
 var (
 	errUnpacked = errors.New("unpacks to more than the limit of 256 MiB and 200 times its size; if that is right, unpack it first")
 	errMembers  = errors.New("has more than the limit of 2,000,000 members; unpack it first")
+	errNoEnd    = errors.New("the archive is cut off: its end blocks are missing, and so perhaps are files")
 
 	archiveName = regexp.MustCompile(`(?i)\.(zip|tar|tgz|tbz2?|txz|tzst|tar\.(gz|bz2|xz|zst|lzma))$`)
 )
@@ -65,7 +68,9 @@ func openArchive(path string) (archive, error) {
 	if err != nil {
 		return nil, errors.Unwrap(err)
 	}
-	return &tarArchive{Input: in, members: tar.NewReader(in.Reader)}, nil
+	t := &tarArchive{Input: in}
+	t.members = tar.NewReader(t)
+	return t, nil
 }
 
 // damaged hides io.ErrUnexpectedEOF, which some readers take for a clean end.
@@ -122,11 +127,21 @@ type tarArchive struct {
 	*formats.Input
 	members *tar.Reader
 	passed  int
+	isDry   bool // a read has found nothing more
+}
+
+func (t *tarArchive) Read(p []byte) (int, error) {
+	n, err := t.Reader.Read(p)
+	t.isDry = n == 0 && err != nil
+	return n, err
 }
 
 func (t *tarArchive) next() (string, fs.FileInfo, error) {
 	header, err := t.members.Next()
 	if err == io.EOF { //nolint:errorlint // a wrapped EOF is no clean end
+		if t.isDry { // which package tar takes for an end
+			return "", nil, errNoEnd
+		}
 		// The checksum of a compressed archive comes after its last member.
 		if _, err := io.CopyN(io.Discard, t.Reader, unpackedAllowance); err != nil {
 			return "", nil, damaged(err)
@@ -140,7 +155,7 @@ func (t *tarArchive) next() (string, fs.FileInfo, error) {
 	if header.Typeflag == tar.TypeLink || header.Typeflag == tar.TypeXGlobalHeader {
 		info = (&tar.Header{Typeflag: tar.TypeSymlink}).FileInfo() // neither has content
 	}
-	return strings.ToValidUTF8(header.Name, "\uFFFD"), info, nil
+	return header.Name, info, nil
 }
 
 func (t *tarArchive) open(member int) (io.Reader, error) {
@@ -216,8 +231,15 @@ func listMembers(file File) (members []member, _ error) {
 func (l *Listing) addArchive(file File, names []string) {
 	c := contentsOf(file)
 	members, last := slices.Clone(c.members), map[string]int{}
-	for _, m := range members {
-		last[m.name] = m.place
+	asText := spell.Bytes
+	if !l.rule.Reading.Has(reading.FileNames) {
+		if asText = reading.MemberName; errors.Is(c.fault, errNoEnd) {
+			c.fault = nil
+		}
+	}
+	for i, m := range members {
+		members[i].name = asText(m.name)
+		last[members[i].name] = m.place
 	}
 	if isZip(file.Path) {
 		slices.SortStableFunc(members, func(a, b member) int {

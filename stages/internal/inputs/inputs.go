@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -82,7 +83,7 @@ func (l *Listing) add(path string, names []string, ancestors []fs.FileInfo) erro
 	}
 	file := File{Path: path, Size: info.Size(), Modified: info.ModTime(), Stream: !info.Mode().IsRegular(), stored: info}
 	switch {
-	case l.rule.Version1:
+	case !l.rule.Reading.Has(reading.FolderRules):
 		l.Files = append(l.Files, file)
 	case IsArchive(path) && !file.Stream:
 		l.addArchive(file, names)

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/crossbranch/crossbranch/internal/spell"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -24,7 +25,7 @@ func partitionOf(names []string) (fields []tree.Field) {
 		if value == nullPartition {
 			value = ""
 		}
-		fields = append(fields, tree.Field{Name: name, Value: value, Null: value == ""})
+		fields = append(fields, tree.Field{Name: spell.Bytes(name), Value: spell.Bytes(value), Null: value == ""})
 	}
 	return fields
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/all"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/internal/usage"
 )
 
@@ -22,9 +23,9 @@ type Rule struct {
 	// it. With slashes, a pattern stands for several such names in a row.
 	Include, Exclude []string
 
-	// Version1 is the rule of that release, for the data sets that it began: all
-	// is corpus but the names that start with a dot, and an archive is a file.
-	Version1 bool
+	// Before reading.FolderRules, all is corpus but the names that start with a
+	// dot, and an archive is a file.
+	Reading reading.Version
 }
 
 func (r Rule) check() error {
@@ -50,7 +51,7 @@ func matchesEnd(pattern string, names []string) bool {
 // closes reports whether the last of names is passed over, with all that is in it.
 func (r Rule) closes(names []string) bool {
 	name := names[len(names)-1]
-	if r.Version1 {
+	if !r.Reading.Has(reading.FolderRules) {
 		return name[0] == '.'
 	}
 	if slices.ContainsFunc(r.Exclude, func(pattern string) bool { return matchesEnd(pattern, names) }) {

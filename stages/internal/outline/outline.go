@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/crossbranch/crossbranch/internal/spell"
 )
 
 // Write prints value, which must marshal to a JSON object.
@@ -18,7 +20,7 @@ func Write[T any](w io.Writer, value T, asJSON bool) error {
 	}
 	text := string(data) + "\n"
 	if !asJSON {
-		text = block(members(data), "")
+		text = spell.Controls(block(members(data), ""))
 	}
 	_, err = io.WriteString(w, text)
 	return err

@@ -1,9 +1,12 @@
 package parse
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/crossbranch/crossbranch/formats/text"
+	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
@@ -16,6 +19,7 @@ type choice struct {
 	*parser.Model
 	name, reason string // empty for a model's file
 	file         string // and else this is
+	advice       string // if the corpus's language has no model
 }
 
 // notes are recorded with the output. They are no settings, since it is the
@@ -37,6 +41,10 @@ func chooseModel(e *env.Env, input *corpus.Corpus, name string, shelf models.She
 		return c, err
 	}
 	c.name, c.reason = byLanguage(input, shelf.Set)
+	if language := cmp.Or(languageCode(input.Input().Language), input.ApparentLanguage()); language != "" && shelf.Set[language] == nil {
+		c.advice = fmt.Sprintf("; there is no %s model: \"crossbranch train TREEBANK --dev DEV -o %s.model\" makes one, even of Universal Dependencies",
+			text.LanguageName(language), language)
+	}
 	if c.name != shelf.Set.Fallback() {
 		e.Log.Info().Str("model", c.name).Msgf("the text is taken for %s (-m names another model)", text.LanguageName(c.name))
 	}
@@ -49,11 +57,23 @@ func byLanguage(c *corpus.Corpus, set models.Set) (name, reason string) {
 		return language, "lang"
 	}
 	if len(set) > 1 {
-		if language := c.ApparentLanguage(); set[language] != nil {
+		if language := cmp.Or(c.ApparentLanguage(), likeliestLanguage(c, set.Fallback())); set[language] != nil {
 			return language, "text"
 		}
 	}
 	return set.Fallback(), "default"
+}
+
+// likeliestLanguage is that of most of the corpus's start, however short or mixed that is.
+func likeliestLanguage(c *corpus.Corpus, fallback string) string {
+	shares := text.Shares{Expected: fallback}
+	for _, s := range c.Start() {
+		shares.Add(s)
+	}
+	if largest := shares.Largest(0); len(largest) > 0 && largest[0].Language != fallback && c.Input().Reading.Has(reading.LanguageShares) {
+		return largest[0].Language
+	}
+	return ""
 }
 
 // languageCode makes de of DE, de-AT and de_AT.

@@ -2,7 +2,6 @@ package parse
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -23,11 +22,12 @@ type modelFit struct {
 	retag bool
 
 	source string // the last sentence's
-	words  int64
+	advice string // for text in another language
 
-	guesser      text.Guesser
-	guessedWords int64            // what guesser has seen
-	foreign      map[string]int64 // words by language
+	guesser          text.Guesser
+	guessedWords     int64 // what guesser has seen
+	warnedOfLanguage bool
+	shares           text.Shares
 
 	tags, unknownTags int64
 	unknownExamples   []string
@@ -39,13 +39,17 @@ const (
 	// another, which a user should hear of before the night is over.
 	alarmingTagShare = 0.25
 	maxTagExamples   = 5
+
+	// Below this share, another language is quotations, or sentences that only look so.
+	notableShare = 0.05
 )
 
-func newModelFit(log zerolog.Logger, model *parser.Model, language string, retag bool) *modelFit {
-	f := &modelFit{log: log, model: model, info: model.Info(), retag: retag, foreign: map[string]int64{}}
-	if f.isForeign(language) {
-		log.Warn().Msgf("--lang says that the text is %s, but the model is for %s",
-			text.LanguageName(language), text.LanguageName(f.info.Language))
+func newModelFit(log zerolog.Logger, chosen choice, language string, retag bool) *modelFit {
+	f := &modelFit{log: log, model: chosen.Model, info: chosen.Info(), retag: retag, advice: chosen.advice}
+	if f.shares.Expected = f.info.Language; f.isForeign(languageCode(language)) {
+		log.Warn().Msgf("--lang says that the text is %s, but the model is for %s%s",
+			text.LanguageName(language), text.LanguageName(f.info.Language), f.advice)
+		f.advice = ""
 	}
 	return f
 }
@@ -67,7 +71,7 @@ func (f *modelFit) inspect(batch []*tree.Sentence) error {
 			}
 		}
 		f.guesser.Add(s)
-		f.words += int64(len(s.Words))
+		f.shares.Add(s)
 		f.guessedWords += int64(len(s.Words))
 		f.countTags(s)
 	}
@@ -84,12 +88,10 @@ func (f *modelFit) guessLanguage() {
 	if language == text.Unknown && f.guessedWords < step.BatchWords {
 		return
 	}
-	if f.isForeign(language) {
-		if len(f.foreign) == 0 {
-			f.log.Warn().Msgf("WRONG LANGUAGE? %s: the text looks %s, but the model is for %s: its trees will be poor; -m names another model",
-				f.source, text.LanguageName(language), text.LanguageName(f.info.Language))
-		}
-		f.foreign[language] += f.guessedWords
+	if f.isForeign(language) && !f.warnedOfLanguage {
+		f.warnedOfLanguage = true
+		f.log.Warn().Msgf("WRONG LANGUAGE? %s: the text looks %s, but the model is for %s: its trees will be poor; -m names another model%s",
+			f.source, text.LanguageName(language), text.LanguageName(f.info.Language), f.advice)
 	}
 	f.guesser, f.guessedWords = text.Guesser{}, 0
 }
@@ -126,14 +128,21 @@ func (f *modelFit) warnOfTags() {
 // report adds to the closing summary.
 func (f *modelFit) report() {
 	f.warnOfTags()
-	var shares []string
-	for _, language := range slices.Sorted(maps.Keys(f.foreign)) {
-		shares = append(shares, percent(f.foreign[language], f.words)+" "+text.LanguageName(language))
+	shares := f.shares.Largest(notableShare)
+	if !slices.ContainsFunc(shares, f.isAlarming) {
+		return
 	}
-	if shares != nil {
-		f.log.Warn().Msgf("WRONG LANGUAGE? the text looked %s, but the model is for %s",
-			strings.Join(shares, ", "), text.LanguageName(f.info.Language))
+	var parts []string
+	for _, share := range shares {
+		parts = append(parts, fmt.Sprintf("%.0f%% %s", 100*share.Part, text.LanguageName(share.Language)))
 	}
+	f.log.Warn().Msgf("WRONG LANGUAGE? the text looked %s, but the model is for %s", strings.Join(parts, ", "), text.LanguageName(f.info.Language))
+}
+
+// isAlarming is not true of a stray sentence among a few others.
+func (f *modelFit) isAlarming(share text.Share) bool {
+	const fewWords = 20
+	return f.isForeign(share.Language) && (share.Words > fewWords || share.Part >= 0.3)
 }
 
 func percent(part, whole int64) string {

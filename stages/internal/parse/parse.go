@@ -99,7 +99,7 @@ func prepare(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, o
 	if (options.KBest > 1 || options.Confidence) && !format.Holds.Alternatives {
 		e.Log.Warn().Msg("only tables hold alternatives and confidence: write parquet, arrow, jsonl or tsv")
 	}
-	fit = newModelFit(e.Log, model, in.Language, options.Retag)
+	fit = newModelFit(e.Log, chosen, in.Language, options.Retag)
 	use := corpus.Use{
 		DropTrees: true, Given: options.Given, Language: model.Info().Language, KnowsTag: model.KnowsTag,
 		Limit: options.Limit, Sample: options.Sample, Seed: options.Seed,

@@ -81,7 +81,7 @@ func BenchmarkSerialStages(b *testing.B) {
 		work  func()
 	}{
 		{"tokenising", words, func() { tokenise() }},
-		{"checking", words, func() { must(newModelFit(zerolog.Nop(), model, "nl", false).inspect(raw)) }},
+		{"checking", words, func() { must(newModelFit(zerolog.Nop(), choice{Model: model}, "nl", false).inspect(raw)) }},
 		{"discbracket", words, write(discbracket.Format, 64, 1)},
 		{"parquet-alone", words, write(table.Parquet, 1, 1)},
 		{"parquet", copies * words, write(table.Parquet, 64, copies)},

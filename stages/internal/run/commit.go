@@ -140,7 +140,9 @@ func (c *committer[T]) begin() (err error) {
 	if c.draft, err = c.shard.NewPart(); err != nil {
 		return err
 	}
-	if c.writer, err = c.Layout.NewWriter(c.draft, c.Output.options(c.env, c.metadata())); err != nil {
+	options := c.Output.options(c.env, c.metadata())
+	options.Reading = c.Corpus.Input().Reading
+	if c.writer, err = c.Layout.NewWriter(c.draft, options); err != nil {
 		c.discard()
 	}
 	return err

@@ -35,6 +35,10 @@ type Options struct {
 	Draw      bool   // draw a tree for each match
 	Sentences bool   // write each matching sentence once, even to a table
 	Color     string // "always", "never", or else only on a terminal
+
+	// These shape the drawings, as they do Job.Draw's.
+	HideFunctions, HideCaption, HideConfidence bool
+	Width                                      int
 }
 
 // A view is a way of writing what is found.
@@ -68,6 +72,8 @@ func (o Options) check(out run.Output) error {
 		return usage.Errorf("--by needs --count")
 	case o.Count && (o.Sample > 0 || o.Draw || o.Sentences || o.Context > 0):
 		return usage.Errorf("--count does not go with --sample, --draw, --sentences or --context")
+	case !o.Draw && (o.HideFunctions || o.HideCaption || o.HideConfidence || o.Width > 0):
+		return usage.Errorf("--no-functions, --no-caption, --no-confidence and --width need --draw")
 	case o.Draw && (o.Sentences || o.Context > 0):
 		return usage.Errorf("--draw does not go with --sentences or --context")
 	case out.IsFolder() && (o.Count || o.Sample > 0 || o.Draw):
@@ -123,7 +129,7 @@ func bySentence(matches []queries.Match) (results []found) {
 func (s *Search) view(out run.Output, options Options) (view, error) {
 	switch {
 	case options.Draw:
-		return drawings(s.query.Shown(), out, options.Color)
+		return drawings(s.query.Shown(), out, options)
 	case out.IsUnnamed() && !options.Sentences && len(out.Columns) == 0:
 		return concordance(s.query.Shown(), options.Color), nil
 	}

@@ -13,9 +13,15 @@ import (
 )
 
 // drawings has a tree for each match, with its nodes marked.
-func drawings(nodes []queries.Shown, out run.Output, color string) (view, error) {
-	newPictures, binary, err := drawcmd.Medium(out, drawcmd.Options{Color: color})
+func drawings(nodes []queries.Shown, out run.Output, options Options) (view, error) {
+	newPictures, binary, err := drawcmd.Medium(out, drawcmd.Options{
+		Color: options.Color, Width: options.Width,
+		HideFunctions: options.HideFunctions, HideCaption: options.HideCaption, HideConfidence: options.HideConfidence,
+	})
 	newWriter := func(w io.Writer, _ formats.WriteOptions) (run.Writer[found], error) {
+		if w == io.Discard { // a run tries its options so, and a picture cannot be empty
+			return drawingWriter{draw.NewTextWriter(w, draw.Options{}), nodes}, nil
+		}
 		return drawingWriter{newPictures(w), nodes}, nil
 	}
 	return view{Layout: run.Layout[found]{Binary: binary, NewWriter: newWriter}}, err

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/spell"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/metrics/figure"
 	"github.com/crossbranch/crossbranch/metrics/stats"
@@ -68,6 +69,9 @@ func Run(ctx context.Context, e *env.Env, in corpus.Input, options Options) (Res
 	}
 	if err := options.Figure.Validate(); err != nil {
 		return Result{}, usage.Errorf("%w", err)
+	}
+	if options.By != "" && options.By != "source" && options.By != "doc_id" {
+		in.WantedColumns = []string{options.By}
 	}
 	options.Oracles = oraclecmd.Choose(options.Oracles)
 	sources, err := listCorpora(ctx, e, in, options)
@@ -162,12 +166,16 @@ func pooledName(paths, names []string) string {
 func shortNames(paths []string) []string {
 	var names []string
 	for _, path := range paths {
-		name := filepath.Base(path)
+		name := spell.Bytes(filepath.Base(path))
 		if path == formats.Stdin {
 			name = "standard input"
 		}
 		if slices.Contains(names, name) {
-			return paths
+			names = nil
+			for _, path := range paths {
+				names = append(names, spell.Bytes(path))
+			}
+			return names
 		}
 		names = append(names, name)
 	}
