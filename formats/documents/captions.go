@@ -26,8 +26,12 @@ type captions struct {
 	speaker   string
 }
 
-// instant is less than anyone can read in, or notice between two cues.
-const instant = 50 * time.Millisecond
+const (
+	instant  = 50 * time.Millisecond  // less than anyone can read in
+	frameGap = 200 * time.Millisecond // the few frames that subtitlers leave between two cues
+)
+
+const speakerName = `(?:Ma?c)?\p{Lu}[\p{Lu}.'-]+(?: (?:Ma?c)?[\p{Lu}\d.'#-]+){0,2}`
 
 var (
 	styling  = regexp.MustCompile(`</?(?i:[biucv]|font|lang|ruby|rt)([\s.][^<>]*)?>|<\d[\d:.]+>|\{\\[^}]*\}`)
@@ -37,11 +41,15 @@ var (
 	// subStationCodes are left in by converters.
 	subStationCodes = strings.NewReplacer(`\N`, "\n", `\n`, "\n", `\h`, " ")
 
-	// sound matches square brackets, and round ones in capitals or at the start of a turn.
-	sound    = regexp.MustCompile(`(?m)\[[^\[\]]*\]|\([^()\p{Ll}]*\p{Lu}{3}[^()\p{Ll}]*\)|(^[-–—]? *)\([^()]*\) *($|\p{Lu})`)
+	// sound matches square brackets, round ones in capitals, and round ones or stars at the start of a turn.
+	sound = regexp.MustCompile(`(?m)\[[^\[\]]*\]|\([^()\p{Ll}]*\p{Lu}{3}[^()\p{Ll}]*\)|(^[-–—]? *)(?:\([^()]*\)|\*[^*]+\*) *($|\p{Lu})`)
+
+	// laterName matches where a second speaker starts within a line.
+	laterName = regexp.MustCompile(`([\p{Ll}\d][.!?…]+) (` + speakerName + `: )`)
+
 	turnMark = regexp.MustCompile(`^([-–—]|>>+) *`)
 	minus    = regexp.MustCompile(`^[-–]\d`)
-	nameTag  = regexp.MustCompile(`^(\p{Lu}[\p{Lu}.'-]+(?: [\p{Lu}\d.'#-]+){0,2}) *:(?: +|$)`)
+	nameTag  = regexp.MustCompile(`^(` + speakerName + `) *:(?: +|$)`)
 	notes    = strings.NewReplacer("♪", "", "♫", "")
 )
 
@@ -65,7 +73,7 @@ func (c *captions) speech(lines []string, leftOut map[string]int) (said []captio
 	leftOut["lines that rolling captions repeat"] += repeated
 	cue = strings.Join(lines[repeated:], "\n")
 	leftOut["sounds"] += len(sound.FindAllStringIndex(cue, -1))
-	lines = strings.Split(sound.ReplaceAllString(cue, "$1$2"), "\n")
+	lines = strings.Split(laterName.ReplaceAllString(sound.ReplaceAllString(cue, "$1$2"), "$1\n$2"), "\n")
 
 	// In a dialogue, "-5" is a dash and a number.
 	isDialogue := slices.ContainsFunc(lines, func(line string) bool { return turnMark.MatchString(line) && !minus.MatchString(line) })
@@ -94,7 +102,7 @@ func (c *captions) speech(lines []string, leftOut map[string]int) (said []captio
 func (c *captions) repeated(lines []string, hasTimes bool) int {
 	shown := c.shown
 	c.shown, c.timesEach = lines, c.timesEach || hasTimes
-	if c.pause > instant {
+	if c.pause > frameGap {
 		return 0
 	}
 	for n := min(len(shown), len(lines), maxCueLines); n > 0; n-- {

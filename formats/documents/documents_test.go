@@ -118,6 +118,15 @@ m<span role="doc-pagebreak"/> of <a href="#x">1</a> <![CDATA[<één>]]></p>`, ""
 		"WARC/1.0\nWARC-Type: conversion\nWARC-Record-ID: <urn:1>\nWARC-Target-URI: http://a.example/\nContent-Length: 34\n\nKop\nWARC/1.0\nEén zin. Nog een zin\n\n", "",
 		"# urn:1 url=http://a.example/\n1: Kop\n2: WARC/1.0\n3: Eén zin .\n4: Nog een zin"},
 	{Utterances, "", "a-01\tEén zin. Nog een.\n\nb_2\tJa hoor\n", "", "# a-01\n1: Eén zin .\n2: Nog een .\n# b_2\n3: Ja hoor"},
+	{Utterances, "", "2020-01_3\tEén zin\nbrief-a\tJa hoor\n4.1\tNee hoor\n", "", "# 2020-01_3\n1: Eén zin\n# brief-a\n2: Ja hoor\n# 4.1\n3: Nee hoor"},
+	{MarkedSentences, "<cesDoc><body>", `<s id="a">Eén, twee.</s>`, "</body></cesDoc>", "# in\na: Eén , twee ."},
+	{TEI, "<TEI><text>", "<p>Eén tuin¬\n  huis, land¬\nen tuinbouw, ex-\nman</p>", "</text></TEI>", "# in\n1: Eén tuinhuis , land- en tuinbouw , ex- man"},
+	{Markdown, "---\n\"title\": 'a: b'\ngröße: 3\n---\n", "Eén.\n\n", "", "# in title=a: b größe=3\n1: Eén ."},
+	{HTML, "<html>", `<p>Zie<sup><a href="#a">1</a>, <a href="#b">2</a></sup> de<sup>[5]</sup> <i>molen</i><sup>6</sup> uit 1850<sup>7,8</sup>
+van<a href="n.html"><sup>9</sup></a> 80 km<sup>2</sup>,<sup>*</sup> de 2<sup>e</sup> <span class="pb">13</span> in één eeuw.<sup>10</sup>`, "",
+		"# in\n1: Zie de molen uit 1850 van 80 km² , de 2e in één eeuw ."},
+	{Subtitles, "", "1\n00:00:01,000 --> 00:00:01,900\n* Muziek *\nMcCOY: Eén keer. JOE: Waarom\n\n2\n00:00:02,000 --> 00:00:03,000\nMcCOY: Eén keer. JOE: Waarom\nniet?\n\n", "",
+		"# in time=00:00:01.000 speaker=McCOY\n1: Eén keer .\n# in time=00:00:01.000 speaker=JOE\n2: Waarom niet ?"},
 }
 
 func read(t testing.TB, data string, options formats.ReadOptions) []*tree.Sentence {
@@ -148,6 +157,12 @@ func TestNumberedLinesWithOtherSeparators(t *testing.T) {
 		if got := show(read(t, data, formats.ReadOptions{})); got != "# \n7: Ja , zo\n9: \" Nee \" dus" {
 			t.Errorf("%q: got %s", data, got)
 		}
+	}
+}
+
+func TestTheNumbersOfAListAreNoIDs(t *testing.T) {
+	if hasIDs([]byte("1.\tEerst dit.\n2a)\tDan dat.\n")) {
+		t.Error("a list is taken for utterances")
 	}
 }
 

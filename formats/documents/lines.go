@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/internal/record"
@@ -147,8 +146,13 @@ func extractNumbered(in *formats.Input, s *sink) error {
 // Utterances is a document on each line, after its id and a tab, as in ParlaMint.
 var Utterances = format(formats.Format{Name: "utterances", Likely: hasIDs}, extractUtterances)
 
-// idStart matches an id, which has a digit and no space, and its tab.
-var idStart = regexp.MustCompile(`^\S*\d\S* *(\t|$)`)
+var (
+	// idStart matches an id and its tab. An id has no space, and a digit or a joint.
+	idStart = regexp.MustCompile(`^\S*(\d|\pL[-_./:]\pL)\S* *(\t|$)`)
+
+	// listMark matches what numbers a list or the paragraphs of prose.
+	listMark = regexp.MustCompile(`^[(\[§]?\d+\pL?[.)\]]*$`)
+)
 
 // hasIDs is true if every line has an id of its own, and most several words.
 func hasIDs(head []byte) bool {
@@ -156,7 +160,7 @@ func hasIDs(head []byte) bool {
 	for i, line := range sample {
 		id, text, _ := strings.Cut(line, "\t")
 		isCut := i > 0 && i == len(sample)-1 && text == ""
-		if !isCut && (!idStart.MatchString(line) || seen[id] || strings.Contains(text, "\t") || !strings.ContainsFunc(id, unicode.IsLetter)) {
+		if !isCut && (!idStart.MatchString(line) || seen[id] || strings.Contains(text, "\t") || listMark.MatchString(id)) {
 			return false
 		}
 		if seen[id] = true; strings.Contains(text, " ") {

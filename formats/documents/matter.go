@@ -15,13 +15,13 @@ import (
 )
 
 // frontMatter matches YAML between --- or TOML between +++.
-var frontMatter = regexp.MustCompile(`^\s*(?:---|\+\+\+)[ \t]*[\r\n]+((?:#.*\s+)*[\w-]+ ?[:=](?s:.*?))[\r\n](?:---|\+\+\+|\.\.\.)[ \t]*(?:[\r\n]|$)`)
+var frontMatter = regexp.MustCompile(`^\s*(?:---|\+\+\+)[ \t]*[\r\n]+((?:#.*\s+)*(?:[\pL\d_-]+(?: [\pL\d_-]+)?|"[^"\r\n]+"|'[^'\r\n]+') *[:=](?s:.*?))[\r\n](?:---|\+\+\+|\.\.\.)[ \t]*(?:[\r\n]|$)`)
 
 // takeFrontMatter returns the settings, of which the first is the title, and the rest of a page.
 func (s *sink) takeFrontMatter(page []byte) (settings []attribute, rest []byte) {
 	settings = []attribute{{name: "title"}}
 	match := frontMatter.FindSubmatch(page)
-	if match == nil {
+	if match == nil || s.in.Reading.OverlooksFrontMatter(match[1]) {
 		return settings, page
 	}
 	set := func(name, value string) {

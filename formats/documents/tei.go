@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,10 +29,13 @@ var MarkedSentences = format(formats.Format{Name: "xml-sentences", Recognise: ma
 	return readTEI(in, &teiReader{wordRun: wordRun{sink: s}, isLoose: true})
 })
 
+// namedSentence matches one with its id, which HTML's <s> for struck text lacks.
+var namedSentence = regexp.MustCompile(`<s [^<>]*\b(id|n)=[^<>]*>[^<\r\n]+</s>`)
+
 func marksSentences(head []byte) bool {
 	names := xmlbank.Opening(head, 2000)
 	return slices.Contains(names, "s") && !slices.Contains(names, "graph") &&
-		(slices.Contains(names, "w") || bytes.HasPrefix(bytes.TrimSpace(head), []byte("<?xml")))
+		(slices.Contains(names, "w") || bytes.HasPrefix(bytes.TrimSpace(head), []byte("<?xml")) || namedSentence.Match(head))
 }
 
 func readTEI(in *formats.Input, r *teiReader) error {
@@ -233,8 +237,20 @@ func (r *teiReader) text(characters string) {
 			characters = strings.TrimLeftFunc(characters, isSpace)
 			r.joins = characters == ""
 		}
-		r.write(characters)
+		for line := range strings.Lines(characters) {
+			if r.write(line); strings.HasSuffix(line, "\n") && r.breaksWord() {
+				r.breakLine()
+			}
+		}
 	}
+}
+
+// breaksWord reports whether a line of the file, with no <lb>, ends inside a word.
+// An editor may have wrapped it after any hyphen.
+func (r *teiReader) breaksWord() bool {
+	text := r.paragraph.String()
+	return r.has(reading.Editions) &&
+		(strings.HasSuffix(text, "¬") || strings.HasSuffix(text, "\u00ad") || r.in.JoinHyphens && endsInHyphen(text))
 }
 
 func (r *teiReader) end(name string) {

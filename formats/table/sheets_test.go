@@ -180,6 +180,7 @@ func TestTablesAsRAndSparkWriteThem(t *testing.T) {
 		"id,text\na,\"Een 5\\\"\"\nb,\"C:\\\\ en \\\"x\\\", zo\"\n":              `a/1:0:Een 5"|b/2:0:C:\ en "x", zo|`,
 		"id,text\na,\"Ja\nen \\\"nee\\\" ook\"\nb,Zo\n":                          "a/1:0:Ja\nen \"nee\" ook|b/2:0:Zo|",
 		"text,\n1,Ja.,\n2,Nee.,\n":                                               `0/1:0:Ja.|1/2:0:Nee.|`,
+		"\"id\" \"text\"\n\"1\" 7 \"Zij \\\"komt\\\".\"\n":                       `7/1:0:Zij "komt".|`,
 
 		// These only look so.
 		"text,id\n\"Zie C:\\\",a\n":    `a/1:0:Zie C:\|`,

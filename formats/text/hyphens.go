@@ -26,13 +26,21 @@ func (l *language) join(head, tail string) string {
 		return stem + tail
 	case l.isConjunction(stem, tail[:wordRunLength(tail)]):
 		return ""
-	case unicode.IsLower(first) && !isCapitals(stem) && !unicode.IsDigit(lastRune(stem)),
+	case unicode.IsLower(first) && !l.needsHyphen(stem, first),
 		isCapitals(stem) && isCapitals(tail) && letters(stem)+letters(tail) > len("EU-VS"):
 		return stem + tail
 	case isHyphen(mark):
-		return head + tail // Nord-Amerika, EU-landen, 18-jarig
+		return head + tail // Nord-Amerika
 	}
 	return stem + "-" + tail
+}
+
+// needsHyphen is true where spelling has one before a small letter: EU-landen,
+// 18-jarig, tv-toestel, zee-eend.
+func (l *language) needsHyphen(stem string, next rune) bool {
+	last := lastRune(stem)
+	return isCapitals(stem) || unicode.IsDigit(last) || consistsOf(stem, oneOf("bcdfghjklmnpqrstvwxz")) ||
+		l.is(string(last)+string(next), vowelClash)
 }
 
 // isConjunction asks every language if l lists none. Then it has to tell Dutch

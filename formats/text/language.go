@@ -39,6 +39,7 @@ const (
 	unit                           // is cut off a number: "km"
 	conjunction                    // may follow half a compound: "in- en uitvoer"
 	speechVerb                     // "said"
+	vowelClash                     // two letters that a compound parts by a hyphen: "zee-eend"
 )
 
 // A language is the content of a file in configs/languages, ready for look-up.
@@ -69,6 +70,7 @@ type languageFile struct {
 	AfterOrdinal        string `toml:"after_ordinal"`
 	Conjunctions        string
 	SpeechVerbs         string `toml:"speech_verbs"`
+	VowelClashes        string `toml:"vowel_clashes"`
 	Penn                *pennFile
 }
 
@@ -131,6 +133,7 @@ func (l *language) learn(file languageFile) {
 		beforeOrdinal:     file.BeforeOrdinal,
 		afterOrdinal:      file.AfterOrdinal,
 		conjunction:       file.Conjunctions,
+		vowelClash:        file.VowelClashes,
 		speechVerb:        file.SpeechVerbs,
 	})
 	if file.Penn != nil && l.has(reading.PennWords) {

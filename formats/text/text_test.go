@@ -82,6 +82,7 @@ var examples = []struct{ language, text, want string }{
 	{"de", "Der *[https://a.example](https://b.example)* gilt (https://c.example/A_(b)).", "Der * [ https://a.example ] ( https://b.example ) * gilt ( https://c.example/A_(b) ) ."},
 	{"nl", "Zij ligt aan zee.[1][noot 2] Zij is oud.³ [Zij] niet.", "Zij ligt aan zee . [ 1 ] [ noot 2 ] | Zij is oud . ³ | [ Zij ] niet ."},
 	{"de", "Es gilt (r=-.31, p<.001) für .NET und die .txt Datei mit .5. Er ging .Dann kam .NET. Gut.", "Es gilt ( r = -.31 , p < .001 ) für .NET und die .txt Datei mit .5 . | Er ging . | Dann kam .NET . | Gut ."},
+	{"en", "It fell to −4 (r = −.31).", "It fell to −4 ( r = −.31 ) ."},
 	{"en", "Alpha was .87 (SD=.12) in .Net code.", "Alpha was .87 ( SD = .12 ) in .Net code ."},
 	{"en", "“Why?” Mrs. Hale quietly asked. ‘Run!’ I cried. “No!” She said nothing. “Go!” Tom ran.", "“ Why ? ” Mrs. Hale quietly asked . | ‘ Run ! ’ I cried . | “ No ! ” | She said nothing . | “ Go ! ” | Tom ran ."},
 	{"en", "Compare Hab. 2:4 with 1 Cor. 13 (Aen. 6). We got to Rome. 8:30 was late.", "Compare Hab. 2:4 with 1 Cor. 13 ( Aen. 6 ) . | We got to Rome . | 8:30 was late ."},
@@ -216,6 +217,7 @@ func TestJoinHyphens(t *testing.T) {
 	for _, c := range []struct{ language, text, want string }{
 		{"de", "Die Frau-\nen im Bahn¬\nhof von Nord-\nAmerika sehen Vor-\nund Nach-\nteile.", "Die Frauen im Bahnhof von Nord-Amerika sehen Vor- und Nachteile ."},
 		{"nl", "De EU-\nlanden, land-\nof tuin-\nbouw, 18-\njarig, een - \nja", "De EU-landen , land- of tuinbouw , 18-jarig , een - ja"},
+		{"nl", "Een tv-\ntoestel, auto-\nongeluk, na-\napen, the-\nater", "Een tv-toestel , auto-ongeluk , na-apen , theater"},
 		{"", "Frau-\nen, in-\nen uit, VER-\nSAMMLUNG", "Frauen , in- en uit , VERSAMMLUNG"},
 		{"en", "The investi-\ngator's re-\nsearch is pre-\nand post-war.", "The investigator 's research is pre- and post-war ."},
 	} {

@@ -7,6 +7,8 @@ import (
 	"github.com/crossbranch/crossbranch/internal/reading"
 )
 
+const minusSign = '\u2212'
+
 // lexWord returns the length of the word, number or address that starts s, or 0.
 func (l *lexer) lexWord(s string, afterBlank bool) int {
 	if n := l.urlLength(s); n > 0 {
@@ -69,7 +71,9 @@ func (l *lexer) prefixLength(s string, afterBlank bool) int {
 		(r == '#' || r == '@') && afterBlank && unicode.IsLetter(next),
 		r == '@' && l.language.has(reading.WebText) && unicode.IsLetter(next):
 		return size
-	case (r == '.' || r == '-') && l.language.has(reading.FinerWords):
+	case r == minusSign && unicode.IsDigit(next) && afterBlank && l.language.has(reading.FinerWords):
+		return size
+	case (r == '.' || r == '-' || r == minusSign) && l.language.has(reading.FinerWords):
 		if afterBlank || l.latest.kind == symbol || l.latest.kind == opening || l.latest.kind == pause && unicode.IsDigit(next) {
 			return l.dotPrefixLength(s)
 		}
@@ -84,7 +88,7 @@ func (l *lexer) prefixLength(s string, afterBlank bool) int {
 // dotPrefixLength measures the start of .05, -.5, .NET or .txt. Before any other
 // word, a dot is a full stop with its space on the wrong side.
 func (l *lexer) dotPrefixLength(s string) int {
-	rest, hasDot := strings.CutPrefix(strings.TrimPrefix(s, "-"), ".")
+	rest, hasDot := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(s, "-"), string(minusSign)), ".")
 	name := rest[:wordRunLength(rest)]
 	isName := l.latest.kind != symbol && s[0] == '.' && letters(name) > 1 && !l.language.is(name, opener) &&
 		(isCapitals(name) || unicode.IsLower(firstRune(name)) || name == "Net")

@@ -36,6 +36,13 @@ func WithoutVariants(document iter.Seq2[xml.Token, error]) iter.Seq2[xml.Token, 
 	}
 }
 
+var plainKey = regexp.MustCompile(`^(?:#.*\s+)*[\w-]+ ?[:=]`)
+
+// OverlooksFrontMatter reports whether v takes it for text, as its first key is in quotes, has a space or is not ASCII.
+func (v Version) OverlooksFrontMatter(matter []byte) bool {
+	return !v.Has(Metadata) && !plainKey.Match(matter)
+}
+
 var setting = regexp.MustCompile(`(?m)^([\w-]+) ?[:=][ \t]*(.*)$`)
 
 // FrontMatter is how that was read before Metadata: it gives each setting that has a

@@ -59,7 +59,7 @@ var (
 
 	// escapedQuote matches a quoted cell that only makes sense if \" is a quote in it,
 	// as R, Spark and MySQL write one.
-	escapedQuote = regexp.MustCompile(`(^|[\t,;|]|" )"[^"]*\\"([^"\t,;|\n]|"([\t,;|]|$))`)
+	escapedQuote = regexp.MustCompile(`(^|[\t,;|]|["\dA-Z] )"[^"]*\\"([^"\t,;|\n]|"([\t,;|]|$))`)
 
 	backslashes = strings.NewReplacer(`\"`, `""`, `\\`, `\`)
 )
