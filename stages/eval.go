@@ -14,6 +14,9 @@ type EvalOptions = eval.Options
 // An Evaluation is what [Job.Evaluate] finds.
 type Evaluation = eval.Result
 
+// A QueryGroup is the matches of a query that have some values, with their recall and precision.
+type QueryGroup = eval.QueryGroup
+
 // Evaluate scores parses against the gold trees of the same sentences, in the
 // same order.
 func (j *Job) Evaluate(ctx context.Context, gold, parses Input, options EvalOptions) (Evaluation, error) {

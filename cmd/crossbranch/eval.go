@@ -36,7 +36,7 @@ ignores punctuation) or spmrl. --split applies to GOLD and --tags to PARSES.`,
   crossbranch eval gold.export parses.export spmrl --json
   crossbranch eval gold.export parses.export --breakdown label,gap-length -o scores.parquet
   crossbranch eval gold.export new.export --against old.export
-  crossbranch eval gold.export parses.parquet --query @extraposed-relative`,
+  crossbranch eval gold.export parses.parquet --query @extraposed-relative --by 'crossed(host,clause):2:6'`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) < 2 || len(args) > 3 {
 				return errors.New("want the gold trees, the parses and perhaps a parameter file")
@@ -57,6 +57,7 @@ ignores punctuation) or spmrl. --split applies to GOLD and --tags to PARSES.`,
 	}
 	addReportFlags(command, &options)
 	command.Flags().StringArrayVar(&queries, "query", nil, "score the matches of a `QUERY` too, as search takes it; may be repeated")
+	command.Flags().StringSliceVar(&options.By, "by", nil, "score those matches by these `NAMES`, as search counts by them")
 	addQueryFlags(command, &query)
 	addInputFlags(command, &both)
 	flags := command.Flags()

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/metrics"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
@@ -37,6 +38,9 @@ type Options struct {
 	// matches are the same if their nodes have the same head words.
 	Queries []queries.Choice
 
+	// By divides the matches of each query by these columns, as a search counts them.
+	By []string
+
 	// Scores, unless it names no path and no format, gets a row for each
 	// sentence. On standard output, those take the place of the summary.
 	Scores run.Target
@@ -54,10 +58,17 @@ type Result struct {
 	Differences map[string]metrics.Difference
 
 	Queries []metrics.Counts // of the matches of each query
+
+	// QueryGroups has, for each query, a group of all its matches, and then one for each
+	// of the values of By.
+	QueryGroups [][]QueryGroup
 }
 
 // Run scores parses against the gold trees of the same sentences, in the same order.
 func Run(ctx context.Context, e *env.Env, gold, parses corpus.Input, options Options) (Result, error) {
+	if len(options.By) > 0 && len(options.Queries) == 0 {
+		return Result{}, usage.Errorf("--by needs --query")
+	}
 	params, err := loadParams(e, options)
 	if err != nil {
 		return Result{}, err
@@ -200,6 +211,7 @@ func (e *evaluator) result() (result Result, err error) {
 	for _, scorer := range e.queries {
 		scorer.report(e.env.Log)
 		result.Queries = append(result.Queries, scorer.counts)
+		result.QueryGroups = append(result.QueryGroups, scorer.groups())
 	}
 	for _, scope := range scopes(e.evaluation) {
 		if e.options.Bootstrap {

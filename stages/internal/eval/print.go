@@ -36,12 +36,18 @@ func PrintTables(w io.Writer, r Result, options Options) error {
 	for _, dimension := range options.Breakdowns {
 		tables = append(tables, report.Breakdown(r.Breakdown, dimension, options.Top))
 	}
-	return report.Print(w, append(tables,
+	tables = append(tables,
 		report.Scores(r.Totals),
 		report.Intervals(estimates, options.Samples),
 		report.Contrasts(contrasts, options.Against, options.Samples),
 		report.Queries(options.queryTexts(), r.Queries),
-	)...)
+	)
+	for i, text := range options.queryTexts() {
+		if len(options.By) > 0 || options.Bootstrap {
+			tables = append(tables, groupTable(text, r.QueryGroups[i]))
+		}
+	}
+	return report.Print(w, tables...)
 }
 
 type countsJSON struct {
@@ -100,7 +106,7 @@ type evalJSON struct {
 	Breakdowns map[metrics.Dimension][]groupJSON `json:"breakdowns,omitempty"`
 	Intervals  map[string]metrics.Interval       `json:"intervals,omitempty"`
 	Against    map[string]report.Contrast        `json:"against,omitempty"`
-	Queries    []groupJSON                       `json:"queries,omitempty"`
+	Queries    []queryJSON                       `json:"queries,omitempty"`
 }
 
 // PrintJSON writes the result that options gave, for programs.
@@ -119,7 +125,8 @@ func PrintJSON(w io.Writer, r Result, options Options) error {
 	}
 	for i, text := range options.queryTexts() {
 		c := r.Queries[i]
-		result.Queries = append(result.Queries, groupJSON{Name: text, Gold: c.Gold, Candidate: c.Candidate, countsJSON: newCountsJSON(c)})
+		total := groupJSON{Name: text, Gold: c.Gold, Candidate: c.Candidate, countsJSON: newCountsJSON(c)}
+		result.Queries = append(result.Queries, newQueryJSON(total, r.QueryGroups[i]))
 	}
 	_, contrasts := r.resampled()
 	for _, contrast := range contrasts {

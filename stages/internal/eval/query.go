@@ -1,8 +1,8 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/rs/zerolog"
 
@@ -20,6 +20,9 @@ type queryScorer struct {
 	find         func(*tree.Sentence) ([]query.Match, bool, error)
 	gold, parses *query.Lint
 	counts       metrics.Counts
+
+	heads *tree.HeadRules // nil for the scheme's
+	breakdown
 }
 
 func newQueryScorers(e *env.Env, gold *corpus.Corpus, options Options) (scorers []*queryScorer, err error) {
@@ -29,23 +32,24 @@ func newQueryScorers(e *env.Env, gold *corpus.Corpus, options Options) (scorers 
 			return nil, err
 		}
 		finder := queries.NewFinder(e.Log, q.Query)
-		scorers = append(scorers, &queryScorer{finder: finder, find: finder.NewWorker(), gold: q.NewLint(), parses: q.NewLint()})
+		scorer := &queryScorer{finder: finder, find: finder.NewWorker(), gold: q.NewLint(), parses: q.NewLint(), heads: q.Heads}
+		if scorer.columns, err = q.Columns(options.By, gold.Columns()); err != nil {
+			return nil, err
+		}
+		scorers = append(scorers, scorer)
 	}
 	return scorers, nil
 }
 
 func (e *evaluator) scoreQueries(gold, parse *tree.Sentence) error {
-	if len(e.queries) == 0 {
-		return nil
-	}
-	// One scheme finds the heads of both sides. The schemes go by functions, so a
-	// parser that gives none has to be taken at its word.
-	rules := e.evaluation.Params.Heads
-	rules.Mark(gold)
-	if !parse.HasHeads() || corpus.HasFunctions(parse) {
-		rules.Mark(parse)
-	}
 	for _, scorer := range e.queries {
+		// One scheme finds the heads of both sides. The schemes go by functions, so a
+		// parser that gives none has to be taken at its word.
+		rules := cmp.Or(scorer.heads, e.evaluation.Params.Heads)
+		rules.Mark(gold)
+		if !parse.HasHeads() || corpus.HasFunctions(parse) {
+			rules.Mark(parse)
+		}
 		if err := scorer.add(gold, parse); err != nil {
 			return err
 		}
@@ -65,31 +69,33 @@ func (q *queryScorer) add(gold, parse *tree.Sentence) error {
 	if err != nil || !goldIsWhole || !parseIsWhole {
 		return err
 	}
-	left := map[string]int{}
-	for _, match := range wanted {
-		left[headWords(match)]++
-	}
+	found, right := agreeing(wanted, got), agreeing(got, wanted)
 	q.counts.Gold += len(wanted)
 	q.counts.Candidate += len(got)
-	for _, match := range got {
-		if key := headWords(match); left[key] > 0 {
-			left[key]--
+	for i, match := range wanted {
+		q.include(recall, gold, gold, match, found[i])
+	}
+	for i, match := range got {
+		if q.include(precision, gold, parse, match, right[i]); right[i] {
 			q.counts.Matched++
 		}
 	}
 	return nil
 }
 
-// headWords is the same for two matches that count as one.
-func headWords(match query.Match) string {
-	var key []byte
-	for _, node := range match {
-		if node.Node != nil {
-			key = strconv.AppendInt(key, int64(node.HeadWord()), 10)
-		}
-		key = append(key, ' ')
+// agreeing reports for each of some matches whether one of the others is the same.
+func agreeing(matches, others []query.Match) []bool {
+	left := map[string]int{}
+	for _, match := range others {
+		left[queries.HeadWords(match)]++
 	}
-	return string(key)
+	agrees := make([]bool, len(matches))
+	for i, match := range matches {
+		key := queries.HeadWords(match)
+		agrees[i] = left[key] > 0
+		left[key]--
+	}
+	return agrees
 }
 
 func (q *queryScorer) report(log zerolog.Logger) {

@@ -169,8 +169,16 @@ func (q *Compiled) plain(name string, kept []tree.Field) (Column, error) {
 	if name == "order" {
 		return Column{Uses: []string{"head"}, Value: func(_ *tree.Sentence, m query.Match) string { return Order(nodes, m) }}, nil
 	}
-	if function, arguments, isCall := strings.Cut(name, "("); isCall {
+	function, arguments, isCall := strings.Cut(name, "(")
+	if isCall && function != "distance" {
 		return relationColumn(function, strings.TrimSuffix(arguments, ")"), nodes)
+	}
+	value, err := q.NewValue(name)
+	if err == nil {
+		return Column{Type: value.Type(), Uses: value.Uses(), Value: value.Of}, nil
+	}
+	if isCall || !errors.Is(err, query.ErrNoNode) {
+		return Column{}, err
 	}
 	choices := slices.Sorted(maps.Keys(standardColumns))
 	for _, field := range kept {
@@ -178,9 +186,6 @@ func (q *Compiled) plain(name string, kept []tree.Field) (Column, error) {
 	}
 	choices = append(append(choices, "order"), q.OwnColumns()...)
 	for _, node := range nodes {
-		if feature, ok := strings.CutPrefix(strings.TrimPrefix(name, "#"), node.Name+"."); ok {
-			return nodeColumn(node, feature)
-		}
 		choices = append(choices, node.Name+".FEATURE")
 	}
 	return Column{}, fmt.Errorf("choose from %s, or a relation such as distance(A,B)", strings.Join(choices, ", "))
@@ -222,26 +227,4 @@ func FieldOf(s *tree.Sentence, kept tree.Field) tree.Field {
 		kept.Value, kept.Null = s.Fields[i].Value, false
 	}
 	return kept
-}
-
-// featureNames are the table's words for what the query language calls otherwise.
-var featureNames = map[string]string{"label": "cat", "function": "func", "head": "word", "tag": "pos"}
-
-func nodeColumn(node Shown, name string) (Column, error) {
-	value := func(s *tree.Sentence, n query.Node) string { return WordsOf(s, n.Node) }
-	column := Column{Uses: []string{"word"}}
-	if name != "words" {
-		feature, err := query.NewFeature(cmp.Or(featureNames[name], name))
-		if err != nil {
-			return column, err
-		}
-		value, column.Uses, column.Type = feature.Value, feature.Uses(), feature.Type()
-	}
-	column.Value = func(s *tree.Sentence, m query.Match) string {
-		if m[node.Place].Node == nil {
-			return ""
-		}
-		return value(s, m[node.Place])
-	}
-	return column, nil
 }

@@ -19,17 +19,18 @@ func HeadsOf(scheme string) *tree.HeadRules {
 }
 
 // headsFor returns the rules by which a query goes, so that its matches do not
-// depend on the corpus's format. It is nil if the corpus's own heads stand. named
-// is a named query that takes part, if any.
-func headsFor(c *corpus.Corpus, scheme string, named *version) (*tree.HeadRules, error) {
+// depend on the corpus's format. It is nil if the corpus's own heads stand. used
+// are the named queries that take part, of which the first to name any rules decides.
+func headsFor(c *corpus.Corpus, scheme string, used []*version) (*tree.HeadRules, error) {
+	first := slices.IndexFunc(used, func(named *version) bool { return named.heads != "" })
 	switch {
 	case c.Input().Heads != "", c.IsEarlier():
 		return nil, nil
 	case scheme != "penn" && !c.HasFunctions(): // which the other schemes' rules need
 		return nil, nil
-	case named != nil && named.heads != "":
-		return headrules.Load(named.heads)
-	case named == nil && c.HasOwnHeads(), !slices.Contains(corpus.Schemes(), scheme):
+	case first >= 0:
+		return headrules.Load(used[first].heads)
+	case used == nil && c.HasOwnHeads(), !slices.Contains(corpus.Schemes(), scheme):
 		return nil, nil
 	}
 	return HeadsOf(scheme), nil

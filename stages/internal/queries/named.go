@@ -36,8 +36,8 @@ const anyScheme = "query"
 
 // A version is a named query for one scheme.
 type version struct {
-	text, heads string
-	columns     []string
+	name, text, heads string
+	columns           []string
 }
 
 func (n Named) schemes() []string { return slices.Sorted(maps.Keys(n.Texts)) }
@@ -56,7 +56,7 @@ func (c Choice) lookUp(name string, in *corpus.Corpus) (*version, error) {
 		scheme = cmp.Or(scheme, named.schemes()[0])
 	}
 	if text := cmp.Or(named.Texts[scheme], named.Texts[anyScheme]); text != "" {
-		return &version{text, cmp.Or(named.Heads[scheme], named.Heads[anyScheme]), named.Columns}, nil
+		return &version{name, text, cmp.Or(named.Heads[scheme], named.Heads[anyScheme]), named.Columns}, nil
 	}
 	known := strings.Join(named.schemes(), ", ")
 	if scheme == "" {

@@ -71,3 +71,15 @@ func WordsOf(s *tree.Sentence, n *tree.Node) string {
 	}
 	return strings.Join(forms, " ")
 }
+
+// HeadWords is the same for two matches that count as one.
+func HeadWords(match query.Match) string {
+	var key []byte
+	for _, node := range match {
+		if node.Node != nil {
+			key = strconv.AppendInt(key, int64(node.HeadWord()), 10)
+		}
+		key = append(key, ' ')
+	}
+	return string(key)
+}

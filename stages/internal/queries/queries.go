@@ -55,20 +55,37 @@ func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
 			return nil, fmt.Errorf("%s: %w", choice.Macros, err)
 		}
 	}
-	q, text := new(Compiled), choice.Text
-	var named *version
-	var err error
-	if name, isNamed := strings.CutPrefix(strings.TrimSpace(text), "@"); isNamed && !choice.XPath {
-		if named, err = choice.lookUp(name, c); err != nil {
-			return nil, err
+	var used []*version // the outermost first
+	options.Named = func(name string) (string, error) {
+		named, err := choice.lookUp(name, c)
+		if err != nil {
+			return "", err
 		}
-		q.Name, text, q.own = name, named.text, named.columns
+		used = append(used, named)
+		return named.text, nil
 	}
-	if q.Query, err = query.Compile(text, options); err != nil {
+	compiled, err := query.Compile(choice.Text, options)
+	if err != nil {
 		return nil, usage.Errorf("%w", err)
 	}
-	q.Heads, err = headsFor(c, cmp.Or(choice.Scheme, c.Scheme()), named)
+	q := &Compiled{Query: compiled}
+	q.inherit(used, strings.TrimSpace(choice.Text))
+	q.Heads, err = headsFor(c, cmp.Or(choice.Scheme, c.Scheme()), used)
 	return q, err
+}
+
+// inherit takes the name of a query that is the whole text, and the columns of the first
+// that has any. One inside no() or some() lends no nodes, and so no columns.
+func (q *Compiled) inherit(used []*version, text string) {
+	for _, named := range used {
+		isWhole := text == "@"+named.name
+		if isWhole {
+			q.Name = named.name
+		}
+		if _, err := q.Columns(named.columns, nil); q.own == nil && (isWhole || err == nil) {
+			q.own = named.columns
+		}
+	}
 }
 
 // Settings record a query.

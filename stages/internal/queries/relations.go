@@ -20,9 +20,8 @@ type relation struct {
 }
 
 var relations = map[string]relation{
-	"distance": {2, tree.IntField, func(s *tree.Sentence, n []*tree.Node) string { return strconv.Itoa(distance(s, n[0], n[1])) }},
-	"crossed":  {2, tree.IntField, func(s *tree.Sentence, n []*tree.Node) string { return strconv.Itoa(crossed(s, n[0], n[1])) }},
-	"noun":     {1, tree.StringField, func(s *tree.Sentence, n []*tree.Node) string { return nounOf(s, n[0]) }},
+	"crossed": {2, tree.IntField, func(s *tree.Sentence, n []*tree.Node) string { return strconv.Itoa(crossed(s, n[0], n[1])) }},
+	"noun":    {1, tree.StringField, func(s *tree.Sentence, n []*tree.Node) string { return nounOf(s, n[0]) }},
 	"placement": {2, tree.StringField, func(s *tree.Sentence, n []*tree.Node) string {
 		if crossed(s, n[0], n[1]) > 0 {
 			return "extraposed"
@@ -34,7 +33,7 @@ var relations = map[string]relation{
 func relationColumn(name, arguments string, shown []Shown) (Column, error) {
 	r, ok := relations[strings.TrimSpace(name)]
 	if !ok {
-		return Column{}, fmt.Errorf("the relations are %s", strings.Join(slices.Sorted(maps.Keys(relations)), ", "))
+		return Column{}, fmt.Errorf("the relations are distance, %s", strings.Join(slices.Sorted(maps.Keys(relations)), ", "))
 	}
 	var places []int
 	for argument := range strings.SplitSeq(arguments, ",") {
@@ -74,8 +73,6 @@ func between(s *tree.Sentence, a, b *tree.Node) (positions []int) {
 	}
 	return positions
 }
-
-func distance(s *tree.Sentence, a, b *tree.Node) int { return len(between(s, a, b)) }
 
 // crossed counts those of the words between that do not belong to the host.
 func crossed(s *tree.Sentence, host, phrase *tree.Node) int {
