@@ -6,3 +6,8 @@ import _ "embed"
 //
 //go:embed queries/built-in.toml
 var Queries string
+
+// Calibration says, in TOML, how far each model's best trees can be trusted.
+//
+//go:embed queries/calibration.toml
+var Calibration string

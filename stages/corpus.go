@@ -6,8 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
+	"github.com/crossbranch/crossbranch/stages/internal/search"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -59,6 +61,16 @@ func (c *Corpus) Columns() []tree.Field { return c.corpus.Columns() }
 // Provenance says how the trees were made, with keys such as "model" and "model_hash".
 // Only Parquet and Arrow hold it. Where files differ, a value lists each of theirs.
 func (c *Corpus) Provenance() map[string]string { return maps.Clone(c.corpus.Provenance()) }
+
+// Model returns the model that parsed the corpus, by its provenance. If that one is not
+// to be had, it logs so and returns the nearest of [Job.Models].
+func (c *Corpus) Model() (*parser.Model, error) {
+	model, doubt, err := search.Maker(c.corpus, c.job.shelf())
+	if doubt != "" {
+		c.job.Log.Warn().Msg(doubt)
+	}
+	return model, err
+}
 
 // Sentences yields them in order and transformed, up to the first error.
 func (c *Corpus) Sentences(ctx context.Context) iter.Seq2[*tree.Sentence, error] {

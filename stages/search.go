@@ -19,7 +19,7 @@ type SearchOptions = search.Options
 // match, a format of trees each matching sentence, and an output that names no
 // format a concordance.
 func (j *Job) Search(ctx context.Context, in Input, out Output, options SearchOptions) error {
-	return search.Run(ctx, j.newEnv(), in, run.Output(out), options)
+	return search.Run(ctx, j.newEnv(), in, run.Output(out), options, j.shelf())
 }
 
 // SearchStep returns the step that keeps the sentences in which q has a match.

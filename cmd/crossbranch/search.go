@@ -28,7 +28,10 @@ format of trees each matching sentence, and -o DIR/ a data set that resumes.`,
 		Example: `  crossbranch search '[cat="NP"] >RC [cat="S"]' tiger.xml
   crossbranch search '//node[@cat="np"]/node[@cat="rel"]' parsed/ -o hits.parquet
   crossbranch search @extraposed-relative novel.parquet --sample 20 --draw
-  crossbranch search @verb-cluster novel.parquet --count --by v1.lemma,order`,
+  crossbranch search @verb-cluster novel.parquet --count --by v1.lemma,order
+  crossbranch search @relative-placement parsed/ -o variants.csv
+  crossbranch search @relative-placement parsed/ --check 200 -o sheet.xlsx
+  crossbranch search @relative-placement parsed/ --count --checked sheet.xlsx --by genre`,
 		Args: func(command *cobra.Command, args []string) error {
 			switch {
 			case list:
@@ -45,7 +48,11 @@ format of trees each matching sentence, and -o DIR/ a data set that resumes.`,
 			if list {
 				return job.ListQueries(options.Query)
 			}
-			defer collectSeldom()()
+			if options.Probable || options.Check > 0 {
+				defer collectOften()()
+			} else {
+				defer collectSeldom()()
+			}
 			return job.Search(command.Context(), in, out, options)
 		},
 	}
@@ -55,6 +62,12 @@ format of trees each matching sentence, and -o DIR/ a data set that resumes.`,
 	flags.Var(atLeast(1, &options.Sample), "sample", "write only `N` matches, drawn at random")
 	flags.Uint64Var(&options.Seed, "seed", 1, "draw them with the seed `N`")
 	flags.Var(atLeast(0, &options.Context), "context", "add the `N` sentences before and after each match, within its document")
+	flags.BoolVar(&options.Probable, "probable", false, "find every candidate among the best trees, with its probability")
+	flags.Var(atLeast(1, &options.Check), "check", "write a sheet of `N` candidates to judge, drawn with --seed")
+	flags.Var(atLeast(1, &options.CheckWords), "check-words", "for the sheet, parse about `N` words again (default: 250 a row, and at least 50000)")
+	flags.StringVar(&options.Checked, "checked", "", "correct the counts by the verdicts in `SHEET`")
+	flags.StringVarP(&options.Model, "model", "m", "", "the `MODEL` for --probable and --check (default: the one that parsed the corpus)")
+	flags.StringVar(&options.Encoder, "encoder", "", "take its pretrained encoder from `DIR`, in place of downloading it")
 	flags.BoolVar(&options.Draw, "draw", false, "draw a tree for each match, as text or in the medium that -o or --to names: svg, pdf, png, tikz")
 	addPictureFlags(command, &options.HideFunctions, &options.HideCaption, &options.HideConfidence, &options.Width)
 	flags.BoolVar(&options.Sentences, "sentences", false, "write each matching sentence once, even to a table")

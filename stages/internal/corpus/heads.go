@@ -34,6 +34,9 @@ func (c *Corpus) Heads() string {
 	return rules.Name()
 }
 
+// NamedHeads returns the rules that the input names, or nil.
+func (c *Corpus) NamedHeads() *tree.HeadRules { return c.rules }
+
 // HasOwnHeads reports whether the trees come with heads that a parser or a
 // person has chosen.
 func (c *Corpus) HasOwnHeads() bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
+	"github.com/crossbranch/crossbranch/stages/internal/models"
 	"github.com/crossbranch/crossbranch/stages/internal/queries"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
@@ -32,6 +33,16 @@ type Options struct {
 	// Context adds so many sentences of the same document on each side of a match.
 	Context int
 
+	// Probable takes every candidate among the best trees for a match, with its probability.
+	Probable bool
+
+	// Check, if above 0, writes a sheet of so many candidates to judge, drawn with Seed from
+	// about CheckWords words. Checked names such a sheet, whose verdicts correct the counts.
+	Check, CheckWords int
+	Checked           string
+
+	Reparsing // for Probable and Check
+
 	Draw      bool   // draw a tree for each match
 	Sentences bool   // write each matching sentence once, even to a table
 	Color     string // "always", "never", or else only on a terminal
@@ -48,7 +59,7 @@ type view struct {
 }
 
 // Run writes the query's matches in the input.
-func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, options Options) error {
+func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, options Options, shelf models.Shelf) error {
 	if err := options.check(out); err != nil {
 		return err
 	}
@@ -60,6 +71,14 @@ func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, optio
 	if err != nil {
 		return err
 	}
+	if options.Check > 0 {
+		return s.writeSheet(ctx, e, out, shelf, options)
+	}
+	if options.Probable {
+		if s, err = s.Probable(ctx, e, shelf, options.Reparsing); err != nil {
+			return err
+		}
+	}
 	if options.Count {
 		return s.writeCounts(ctx, e, out, options)
 	}
@@ -68,8 +87,14 @@ func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, optio
 
 func (o Options) check(out run.Output) error {
 	switch {
+	case o.Check > 0 && (o.Count || o.Checked != "" || o.Sample > 0 || o.Draw || o.Sentences):
+		return usage.Errorf("--check writes a sheet, and does not go with --count, --checked, --sample, --draw or --sentences")
 	case len(o.By) > 0 && !o.Count:
 		return usage.Errorf("--by needs --count")
+	case o.Checked != "" && (!o.Count || o.Probable):
+		return usage.Errorf("--checked needs --count, and does not go with --probable")
+	case o.CheckWords > 0 && o.Check == 0:
+		return usage.Errorf("--check-words needs --check")
 	case o.Count && (o.Sample > 0 || o.Draw || o.Sentences || o.Context > 0):
 		return usage.Errorf("--count does not go with --sample, --draw, --sentences or --context")
 	case !o.Draw && (o.HideFunctions || o.HideCaption || o.HideConfidence || o.Width > 0):
@@ -93,7 +118,7 @@ func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, o
 	if err != nil {
 		return err
 	}
-	sc := s.newScan(e, need{uses: view.uses, context: options.Context})
+	sc := s.seek(e, need{uses: view.uses, context: options.Context})
 	if options.Sample == 0 {
 		r := sc.run()
 		r.Output, r.Layout = out, view.Layout
@@ -108,7 +133,7 @@ func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, o
 	file := run.File[found]{Output: out, Layout: view.Layout, SkipBad: s.corpus.Input().SkipBad, Settings: func() step.Settings { return settings }}
 	return file.Write(ctx, e, func(ctx context.Context, results chan<- []found) (err error) {
 		var matches []queries.Match
-		if matches, settings, err = sc.sample(ctx, options.Sample, options.Seed); err != nil {
+		if matches, settings, err = sample(ctx, sc, options.Sample, options.Seed); err != nil {
 			return err
 		}
 		return pipeline.Send(ctx, results, bySentence(matches))
@@ -117,7 +142,7 @@ func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, o
 
 func bySentence(matches []queries.Match) (results []found) {
 	for _, match := range matches {
-		if len(results) == 0 || results[len(results)-1].Sentence != match.Sentence {
+		if n := len(results) - 1; n < 0 || results[n].Source != match.Sentence.Source || results[n].Number != match.Sentence.Number {
 			results = append(results, found{Sentence: match.Sentence})
 		}
 		last := &results[len(results)-1]
@@ -131,7 +156,7 @@ func (s *Search) view(out run.Output, options Options) (view, error) {
 	case options.Draw:
 		return drawings(s.query.Shown(), out, options)
 	case out.IsUnnamed() && !options.Sentences && len(out.Columns) == 0:
-		return concordance(s.query.Shown(), options.Color), nil
+		return concordance(s.query.Shown(), options.Color, s.ranker != nil), nil
 	}
 	fallback := table.TSV
 	if options.Sentences {

@@ -23,17 +23,21 @@ import (
 const contextWidth = 32
 
 // concordance has a line for each match, under the name of its file.
-func concordance(nodes []queries.Shown, color string) view {
+func concordance(nodes []queries.Shown, color string, ofCandidates bool) view {
 	newWriter := func(w io.Writer, _ formats.WriteOptions) (run.Writer[found], error) {
-		return &concordanceWriter{Writer: bufio.NewWriter(w), nodes: nodes, color: drawcmd.UsesColor(w, color)}, nil
+		return &concordanceWriter{Writer: bufio.NewWriter(w), nodes: nodes, color: drawcmd.UsesColor(w, color), ofCandidates: ofCandidates}, nil
 	}
 	return view{run.Layout[found]{NewWriter: newWriter}, func(feature string) bool { return feature == "word" }}
 }
 
 type concordanceWriter struct {
 	*bufio.Writer
-	nodes  []queries.Shown
-	color  bool
+	nodes []queries.Shown
+	color bool
+
+	// ofCandidates adds each line's probability, with + if it is in the best tree.
+	ofCandidates bool
+
 	source string // of the last line
 }
 
@@ -45,11 +49,21 @@ func (w *concordanceWriter) Write(f found) error {
 	}
 	for _, match := range f.matches {
 		neighbours(&lines, f.Sentence, 0)
-		fmt.Fprintf(&lines, "%6s  %s\n", printable(f.ID), w.line(f.Sentence, match.Nodes))
+		fmt.Fprintf(&lines, "%6s  %s%s\n", printable(f.ID), w.rank(match), w.line(f.Sentence, match.Nodes))
 		neighbours(&lines, f.Sentence, 1)
 	}
 	_, err := w.WriteString(lines.String())
 	return err
+}
+
+func (w *concordanceWriter) rank(match queries.Match) string {
+	switch {
+	case !w.ofCandidates:
+		return ""
+	case match.InBest:
+		return fmt.Sprintf("%.2f+ ", match.Probability)
+	}
+	return fmt.Sprintf("%.2f  ", match.Probability)
 }
 
 // neighbours adds a line with the sentence's context on one side, if it has any.
@@ -80,16 +94,8 @@ func (w *concordanceWriter) owners(s *tree.Sentence, match query.Match) []int {
 }
 
 func (w *concordanceWriter) line(s *tree.Sentence, match query.Match) string {
-	// A stretch is adjacent words of one node, or of none.
-	var stretches []string
 	owners := w.owners(s, match)
-	for start, end := 0, 0; start < len(owners); start = end {
-		var forms []string
-		for ; end < len(owners) && owners[end] == owners[start]; end++ {
-			forms = append(forms, printable(s.Words[end].Form))
-		}
-		stretches = append(stretches, w.marked(strings.Join(forms, " "), owners[start]))
-	}
+	stretches := w.stretches(s, owners)
 	before := ""
 	if owners[0] < 0 {
 		before, stretches = stretches[0], stretches[1:]
@@ -101,6 +107,18 @@ func (w *concordanceWriter) line(s *tree.Sentence, match query.Match) string {
 		stretches[last] = runewidth.Truncate(stretches[last], contextWidth, "…")
 	}
 	return runewidth.FillLeft(before, contextWidth) + " " + strings.Join(stretches, " ")
+}
+
+// stretches are the runs of adjacent words of one node, or of none.
+func (w *concordanceWriter) stretches(s *tree.Sentence, owners []int) (stretches []string) {
+	for start, end := 0, 0; start < len(owners); start = end {
+		var forms []string
+		for ; end < len(owners) && owners[end] == owners[start]; end++ {
+			forms = append(forms, printable(s.Words[end].Form))
+		}
+		stretches = append(stretches, w.marked(strings.Join(forms, " "), owners[start]))
+	}
+	return stretches
 }
 
 func (w *concordanceWriter) marked(words string, owner int) string {

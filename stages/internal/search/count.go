@@ -33,6 +33,10 @@ type Counts struct {
 	columns  []table.Column // By's
 	variant  int            // the place of that column among those, or -1
 	settings step.Settings  // how they were made
+
+	ofCandidates bool
+	query        uint32      // the search's identity
+	found        fingerprint // of which only the checksum is kept up
 }
 
 // A Count is one row of Counts.
@@ -46,7 +50,15 @@ type Count struct {
 	// nil if there are none, or no variants.
 	Share *estimate.Interval
 
+	// Expected is the sum of the candidates' probabilities, in a search for those. Matches
+	// are then the ones in the best trees.
+	Expected float64
+
+	// Corrected is nil unless a sheet has corrected the counts.
+	Corrected *Corrected
+
 	rate, share estimate.Proportion
+	isBlank     bool // it only says that its part of the corpus has no match
 }
 
 // PerMillion is the rate of the matches in words.
@@ -58,12 +70,13 @@ func (s *Search) Count(ctx context.Context, e *env.Env, by []string) (*Counts, e
 	if err != nil {
 		return nil, err
 	}
-	sc := s.newScan(e, need{uses: c.uses, everySentence: true})
+	sc := s.seek(e, need{uses: c.uses, everySentence: true})
 	settings, err := sc.each(ctx, c.add)
 	if err != nil {
 		return nil, err
 	}
 	counts := c.result()
+	counts.query, counts.ofCandidates = s.identity(), s.ranker != nil
 	for _, warning := range counts.Warnings {
 		e.Log.Warn().Msg(warning)
 	}
@@ -105,6 +118,7 @@ type line struct {
 	values             []string
 	family             *family // nil if there are no variants
 	matches, sentences int64
+	expected           float64
 	last               int64 // the number of its latest sentence, from 1
 }
 
@@ -152,11 +166,15 @@ func (c *counter) add(f found) error {
 	for _, match := range f.matches {
 		for i, k := range c.keys {
 			if !k.OfSentence {
-				c.values[i] = k.Value(f.Sentence, match.Nodes)
+				c.values[i] = k.Value(match.Sentence, match.Nodes)
 			}
 		}
-		c.hit(g, c.line(g, c.values))
+		l := c.line(g, c.values)
+		if l.expected += match.Probability; match.InBest {
+			c.hit(g, l)
+		}
 	}
+	c.found.addMatches(f)
 	return nil
 }
 
@@ -268,8 +286,9 @@ func (c *counter) rowsOf(g *group) (rows []Count) {
 		lines = []*line{{values: g.values}}
 	}
 	for _, l := range lines {
-		row := Count{Values: c.fields(l.values), Matches: l.matches, Sentences: l.sentences, Words: g.words, rate: g.rates.Proportion(l)}
-		if l.family != nil {
+		row := Count{Values: c.fields(l.values), Matches: l.matches, Sentences: l.sentences, Words: g.words, Expected: l.expected, isBlank: len(g.lines) == 0,
+			rate: g.rates.Proportion(l)}
+		if l.family != nil && l.family.shares.Proportion(l).Cases > 0 {
 			row.share = l.family.shares.Proportion(l)
 			row.Share = new(row.share.Interval())
 		}

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -47,8 +48,19 @@ func intervalFigures(name, low, high string, decimals int, of func(Count) *estim
 
 func (c *Counts) figures() []figure {
 	figures := slices.Clone(countFigures)
+	if c.ofCandidates {
+		figures = append(figures, figure{"expected", 1, func(c Count) (float64, bool) { return c.Expected, true }})
+	}
+	share := intervalFigures("share", "share_low", "share_high", 4, func(c Count) *estimate.Interval { return c.Share })
+	if len(c.Rows) > 0 && c.Rows[0].Corrected != nil {
+		figures = slices.Concat(figures,
+			intervalFigures("corrected", "low", "high", 1, func(c Count) *estimate.Interval { return &c.Corrected.Matches }),
+			intervalFigures("corrected_per_million", "per_million_low", "per_million_high", 1, func(c Count) *estimate.Interval { return &c.Corrected.PerMillion }))
+		share[0].name = "raw_share"
+		share = append(share[:1], intervalFigures("share", "share_low", "share_high", 4, func(c Count) *estimate.Interval { return c.Corrected.Share })...)
+	}
 	if c.variant >= 0 {
-		figures = append(figures, intervalFigures("share", "share_low", "share_high", 4, func(c Count) *estimate.Interval { return c.Share })...)
+		figures = append(figures, share...)
 	}
 	return figures
 }
@@ -138,12 +150,42 @@ func (s *Search) writeCounts(ctx context.Context, e *env.Env, out run.Output, op
 	if _, err := rowFormat(out, "counts"); err != nil {
 		return err
 	}
+	e.Protected.Add(options.Checked)
 	if err := out.Check(e); err != nil {
 		return err
 	}
-	counts, err := s.Count(ctx, e, options.By)
+	count := s.Count
+	if options.Checked != "" {
+		count = func(ctx context.Context, e *env.Env, by []string) (*Counts, error) {
+			return s.countChecked(ctx, e, by, options.Checked)
+		}
+	}
+	counts, err := count(ctx, e, options.By)
 	if err != nil {
 		return err
 	}
 	return WriteCounts(e, out, counts)
+}
+
+// countChecked finds what is wrong with the sheet before it goes through the corpus.
+func (s *Search) countChecked(ctx context.Context, e *env.Env, by []string, path string) (*Counts, error) {
+	sheet, err := s.ReadSheet(e, path)
+	if err != nil {
+		return nil, err
+	}
+	if sheet.Judged() == 0 {
+		return nil, &formats.Error{Source: path, Err: fmt.Errorf("%w: write yes, no or unsure in the column verdict", estimate.ErrNoVerdicts)}
+	}
+	raw, err := s.Count(ctx, e, by)
+	if err != nil {
+		return nil, err
+	}
+	counts, err := sheet.Correct(raw)
+	if err != nil {
+		return nil, &formats.Error{Source: path, Err: err}
+	}
+	for _, warning := range counts.Warnings[len(raw.Warnings):] {
+		e.Log.Warn().Msg(warning)
+	}
+	return counts, nil
 }

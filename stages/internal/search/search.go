@@ -24,6 +24,7 @@ type Search struct {
 	corpus *corpus.Corpus
 	query  *queries.Compiled
 	where  []condition
+	ranker *ranker // nil unless it is for candidates
 }
 
 // A condition keeps the matches that have a value in a column.
@@ -60,7 +61,7 @@ func (s *Search) Where(column, value string) (*Search, error) {
 
 // Each calls take with each match in turn, until that returns an error.
 func (s *Search) Each(ctx context.Context, e *env.Env, take func(queries.Match) error) error {
-	_, err := s.newScan(e, need{}).each(ctx, func(f found) error {
+	_, err := s.seek(e, need{}).each(ctx, func(f found) error {
 		for _, match := range f.matches {
 			if err := take(match); err != nil {
 				return err
@@ -73,11 +74,11 @@ func (s *Search) Each(ctx context.Context, e *env.Env, take func(queries.Match) 
 
 // Sample draws size matches, each as likely as any other, in the order of the corpus.
 func (s *Search) Sample(ctx context.Context, e *env.Env, size int, seed uint64) ([]queries.Match, error) {
-	matches, _, err := s.newScan(e, need{}).sample(ctx, size, seed)
+	matches, _, err := sample(ctx, s.seek(e, need{}), size, seed)
 	return matches, err
 }
 
-func (sc *scan) sample(ctx context.Context, size int, seed uint64) ([]queries.Match, step.Settings, error) {
+func sample(ctx context.Context, sc seeker, size int, seed uint64) ([]queries.Match, step.Settings, error) {
 	reservoir := estimate.NewReservoir[queries.Match](size, seed)
 	settings, err := sc.each(ctx, func(f found) error {
 		for _, match := range f.matches {

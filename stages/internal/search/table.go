@@ -48,6 +48,9 @@ func (s *Search) matchTable(format formats.Format, out run.Output) (view, error)
 
 // matchColumns returns the named columns, or the standard ones, for one goroutine.
 func (s *Search) matchColumns(names []string, kept []tree.Field, more ...matchColumn) (chosen []matchColumn, err error) {
+	if s.ranker != nil {
+		more = candidateColumns
+	}
 	standard, err := s.standardColumns(kept, more)
 	if err != nil || len(names) == 0 {
 		return standard, err

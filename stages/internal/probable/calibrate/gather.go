@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/parser"
+	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/stages/internal/corpus"
+	"github.com/crossbranch/crossbranch/stages/internal/env"
+	"github.com/crossbranch/crossbranch/stages/internal/parse"
+	"github.com/crossbranch/crossbranch/stages/internal/probable"
+	"github.com/crossbranch/crossbranch/stages/internal/queries"
+	"github.com/crossbranch/crossbranch/tree"
+)
+
+// A trial is how one query fares on some gold sentences.
+type trial struct {
+	Query     string
+	Sentences []sentence
+}
+
+type sentence struct {
+	Words      int
+	Gold       map[string]int `json:",omitempty"` // matches, by variant
+	Candidates []candidate    `json:",omitempty"`
+}
+
+type candidate struct {
+	Support       float64
+	InBest, Right bool
+	Variant       string `json:",omitempty"`
+}
+
+// A study is a model's trials of every named query that its scheme has.
+type study struct {
+	Model, Hash, Language string
+	Dev, Test             []trial
+}
+
+// goldFiles returns the gold trees of a language, under the folder of the data.
+func goldFiles(data, language string) (dev, test corpus.Input, err error) {
+	in := func(paths ...string) corpus.Input {
+		return corpus.Input{Paths: paths, SkipBad: true, Transforms: corpus.Transforms{RootAttach: true}}
+	}
+	switch language {
+	case "nl":
+		return in(data + "/alpino/full/dev.export.gz"), in(data + "/alpino/full/test.export.gz"), nil
+	case "de":
+		files, _ := filepath.Glob(data + "/pcc/xml/*.xml") // none is reported as no input
+		return in(files[:len(files)/2]...), in(files[len(files)/2:]...), nil
+	case "en":
+		dev, test = in(data+"/english/masc/dev"), in(data+"/english/masc/test")
+		dev.Traces, test.Traces = formats.AttachTraces, formats.AttachTraces
+		return dev, test, nil
+	}
+	return dev, test, fmt.Errorf("there are no gold trees for the language %q", language)
+}
+
+func studyOf(ctx context.Context, e *env.Env, data, name string, model *parser.Model) (s study, err error) {
+	s = study{Model: name, Hash: model.Info().Hash, Language: model.Info().Language}
+	dev, test, err := goldFiles(data, model.Info().Language)
+	if err == nil {
+		err = parse.OpenEncoder(ctx, e, model, "")
+	}
+	if err == nil {
+		s.Dev, err = trialsOn(ctx, e, dev, model)
+	}
+	if err == nil {
+		s.Test, err = trialsOn(ctx, e, test, model)
+	}
+	return s, err
+}
+
+func trialsOn(ctx context.Context, e *env.Env, in corpus.Input, model *parser.Model) (trials []trial, err error) {
+	reader, err := corpus.Read(ctx, e, in, corpus.Use{IgnoreHeads: true})
+	if err != nil {
+		return nil, err
+	}
+	gold, err := pipeline.Collect(ctx, reader.Sentences())
+	if err != nil {
+		return nil, err
+	}
+	parses, best, err := parseTwice(model, gold)
+	if err != nil {
+		return nil, err
+	}
+	all, err := queries.All(queries.Choice{})
+	if err != nil {
+		return nil, err
+	}
+	for _, named := range all {
+		if named.Texts[reader.Corpus().Scheme()] == "" {
+			continue
+		}
+		q, err := queries.Compile(e, queries.Choice{Text: "@" + named.Name}, reader.Corpus())
+		if err != nil {
+			return nil, err
+		}
+		finder, err := probable.NewFinder(q, q.Heads)
+		if err != nil {
+			return nil, err
+		}
+		t := trial{Query: named.Name}
+		for i := range gold {
+			t.Sentences = append(t.Sentences, judge(finder, gold[i], finder.Find(parses[i], best[i])))
+		}
+		trials = append(trials, t)
+	}
+	return trials, nil
+}
+
+// parseTwice parses the bare words as the parse command would, and then as a search does.
+func parseTwice(model *parser.Model, gold []*tree.Sentence) (parses []*tree.Sentence, best [][]tree.Alternative, err error) {
+	first, firstErr := model.NewParser(parser.Options{})
+	second, secondErr := model.NewParser(probable.ParserOptions())
+	if err := errors.Join(firstErr, secondErr); err != nil {
+		return nil, nil, err
+	}
+	for _, s := range gold {
+		bare := &tree.Sentence{}
+		for _, word := range s.Words {
+			bare.Words = append(bare.Words, tree.Word{Form: word.Form})
+		}
+		parses = append(parses, bare)
+	}
+	first.Parse(parses)
+	return parses, probable.Reparse(second, parses), nil
+}
+
+func judge(finder *probable.Finder, gold *tree.Sentence, candidates []probable.Candidate) sentence {
+	s, right := sentence{Words: len(gold.Words), Gold: map[string]int{}}, map[string]bool{}
+	for _, match := range finder.Matches(gold) {
+		right[match.Key] = true
+		s.Gold[finder.Variant(gold, match.Nodes)]++
+	}
+	for _, c := range candidates {
+		s.Candidates = append(s.Candidates, candidate{c.Support, c.InBest, right[c.Key], finder.Variant(c.Sentence, c.Nodes)})
+	}
+	return s
+}
