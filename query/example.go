@@ -35,7 +35,8 @@ type Mark struct {
 
 // FromExample returns a query in the TIGERSearch language for the marked words of
 // a parsed sentence, and for the phrases that join them. Each of the words is a
-// node that is named after it. If ordered, they must come in the example's order.
+// node that is named after it. If ordered, they must come in the example's order,
+// and a phrase that has a gap between them must have one.
 func FromExample(s *tree.Sentence, marks []Mark, ordered bool) (string, error) {
 	switch {
 	case s.Root == nil:
@@ -43,7 +44,7 @@ func FromExample(s *tree.Sentence, marks []Mark, ordered bool) (string, error) {
 	case len(marks) == 0:
 		return "", errors.New("no word of the example is marked")
 	}
-	b := exampleBuilder{words: map[int]*syntax.Node{}, taken: map[string]bool{}}
+	b := exampleBuilder{sentence: s, ordered: ordered, words: map[int]*syntax.Node{}, taken: map[string]bool{}}
 	var inOrder []*syntax.Node
 	for _, mark := range slices.SortedStableFunc(slices.Values(marks), func(a, b Mark) int { return a.Position - b.Position }) {
 		if mark.Position < 0 || mark.Position >= len(s.Words) {
@@ -64,7 +65,6 @@ func FromExample(s *tree.Sentence, marks []Mark, ordered bool) (string, error) {
 	for below := b.markedChildren(top); len(below) == 1; below = b.markedChildren(top) {
 		top = below[0]
 	}
-	b.ordered = ordered
 	formula := append(syntax.And{b.node(top)}, b.apart...)
 	if ordered && len(inOrder) > 1 {
 		formula = append(formula, chainOf(before, inOrder...))
@@ -111,10 +111,11 @@ func chainOf(relation syntax.Relation, nodes ...*syntax.Node) *syntax.Node {
 }
 
 type exampleBuilder struct {
-	ordered bool
-	words   map[int]*syntax.Node // by position
-	taken   map[string]bool
-	apart   []syntax.Expr // what keeps one node from standing for two
+	sentence *tree.Sentence
+	ordered  bool
+	words    map[int]*syntax.Node // by position
+	taken    map[string]bool
+	apart    []syntax.Expr // what keeps one node from standing for two
 }
 
 // name makes one from a word or a label.
@@ -150,7 +151,30 @@ func (b *exampleBuilder) node(n *tree.Node) *syntax.Node {
 		links = append(links, link)
 	}
 	b.keepApart(children, nodes)
-	return &syntax.Node{Description: equals("cat", n.Label), Links: syntax.Join(links)}
+	description := equals("cat", n.Label)
+	if b.ordered && b.isInterrupted(n) && !slices.ContainsFunc(children, b.isInterrupted) {
+		description = syntax.And{description, hasGap}
+	}
+	return &syntax.Node{Description: description, Links: syntax.Join(links)}
+}
+
+var hasGap = &syntax.Comparison{Name: "wordgaps", Operator: ">"}
+
+// isInterrupted reports whether n has a gap, of more than punctuation, between marked words.
+func (b *exampleBuilder) isInterrupted(n *tree.Node) bool {
+	own := n.Positions()
+	marked := slices.DeleteFunc(slices.Clone(own), func(position int) bool {
+		return b.words[position] == nil || b.sentence.Words[position].IsPunctuation()
+	})
+	if len(marked) == 0 {
+		return false
+	}
+	for position := marked[0]; position < marked[len(marked)-1]; position++ {
+		if !slices.Contains(own, position) && !b.sentence.Words[position].IsPunctuation() {
+			return true
+		}
+	}
+	return false
 }
 
 // keepApart sees that siblings which one node could stand for are different nodes.

@@ -27,7 +27,7 @@ func ExampleFromExample() {
 	text, _ := query.FromExample(s, marks, true)
 	fmt.Println(text)
 	// Output:
-	// [cat="VP"] {
+	// [cat="VP" & wordgaps>0] {
 	//   > #darüber:[word="Darüber"]
 	//   & > [cat="AVP"] > #oft:[pos="ADV"]
 	//   & > #nachgedacht:[pos="VVPP"]

@@ -72,6 +72,12 @@ func (c *Corpus) Model() (*parser.Model, error) {
 	return model, err
 }
 
+// ParseExample parses one sentence with the corpus's [Corpus.Model], for query.FromExample.
+// The tree has no functions or lemmas if the corpus has none.
+func (c *Corpus) ParseExample(ctx context.Context, text string) (*tree.Sentence, error) {
+	return search.ParseExample(ctx, c.job.sharedEnv(), c.corpus, c.job.shelf(), search.Reparsing{}, text)
+}
+
 // Sentences yields them in order and transformed, up to the first error.
 func (c *Corpus) Sentences(ctx context.Context) iter.Seq2[*tree.Sentence, error] {
 	return yielding(func(take func(*tree.Sentence) error) error {

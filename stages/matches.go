@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 
+	"github.com/crossbranch/crossbranch/query"
 	"github.com/crossbranch/crossbranch/stages/internal/queries"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
 	"github.com/crossbranch/crossbranch/stages/internal/search"
@@ -39,6 +40,9 @@ func (c *Corpus) Search(q Query) (*Search, error) {
 
 // String returns the query's text, with its names and macros replaced.
 func (s *Search) String() string { return s.search.Query().String() }
+
+// Syntax returns the query's language, as it was named or recognised.
+func (s *Search) Syntax() query.Syntax { return s.search.Query().Syntax() }
 
 // Names has what columns call each of a match's Nodes. It is empty for a node that
 // the query leaves unnamed, unless it names none.

@@ -17,7 +17,7 @@ import pyarrow as pa
 from . import _frames, _process
 from ._command import Command, FilePath, Option, Stream
 from ._ids import Ids
-from ._tables import Parses, Table
+from ._tables import Parses, Table, query_arguments
 
 Corpus = FilePath | Iterable[Any]
 
@@ -35,10 +35,10 @@ def read_batches(corpus: Corpus, **options: Option) -> Generator[Parses]:
         yield from (Parses(table, ids) for table in tables if len(table))
 
 
-def search(query: str, corpus: Corpus, **options: Option) -> Table:
-    """Like Parses.search, for a corpus that need not fit in memory."""
+def search(query: str | None = None, corpus: Corpus = (), **options: Option) -> Table:
+    """Like Parses.search, for a corpus that need not fit in memory. It uses the corpus's index, if there is one."""
     command, ids = _command("search", corpus, options)
-    command.arguments = [query, *command.arguments]
+    command.arguments = [*query_arguments(query, options), *command.arguments]
     return Table(command.table(), ids)
 
 

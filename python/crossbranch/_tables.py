@@ -85,6 +85,12 @@ def _short(value: object) -> str:
     return visible(text if len(text) <= _SHOWN_CHARACTERS else text[: _SHOWN_CHARACTERS - 1] + "…")
 
 
+def query_arguments(query: str | None, options: dict[str, Option]) -> list[str]:
+    if (query is None) == (options.get("example") is None):
+        raise TypeError("give either a query or example=")
+    return [] if query is None else [query]
+
+
 class Table(_Rows):
     """Matches, counts or derivations. Iterating gives a dict for each row."""
 
@@ -127,11 +133,15 @@ class Parses(_Rows, Sequence[Tree]):
         """Return the sentences for which mask, such as `frame.gap_degree > 0`, is true."""
         return Parses(self._table.filter(pa.array(list(mask), pa.bool_(), from_pandas=True)), self._ids)
 
-    def search(self, query: str, **options: Option) -> Table:
-        """Return a row for each match of a query; with count=True, and perhaps by=, their numbers."""
-        return Table(Command("search", [query, "-"], options, Stream.of(self._table)).table(), self._ids)
+    def search(self, query: str | None = None, **options: Option) -> Table:
+        """Return a row for each match of a query; with count=True, and perhaps by=, their numbers.
 
-    def matching(self, query: str, **options: Option) -> Parses:
+        With example= in place of a query, the result's metadata["query"] is the one that was made.
+        """
+        arguments = [*query_arguments(query, options), "-"]
+        return Table(Command("search", arguments, options, Stream.of(self._table)).table(), self._ids)
+
+    def matching(self, query: str | None = None, **options: Option) -> Parses:
         """Return the sentences in which a query has a match."""
         return Parses(self.search(query, sentences=True, **options)._table, self._ids)
 

@@ -18,10 +18,11 @@ import (
 
 // A Choice says what to look for in trees. docs/search.md has the languages.
 type Choice struct {
-	// Text is in the TIGERSearch language, or is XPath if it starts with a slash,
-	// or is @ and the name of a query.
-	Text  string
-	XPath bool // whatever Text starts with
+	// Text is in the TIGERSearch language, XPath or Tregex, or is a bare word, or
+	// is @ and the name of a query.
+	Text   string
+	Syntax query.Syntax // if empty, it is recognised
+	XPath  bool         // short for that Syntax
 
 	Macros string // a file of macros, as PaQu has them
 	Named  string // a TOML file of named queries, besides the built-in ones
@@ -45,7 +46,10 @@ type Compiled struct {
 // Compile returns the chosen query. A named one is for the corpus's scheme.
 func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
 	e.Protected.Add(choice.Macros, choice.Named)
-	options := query.Options{XPath: choice.XPath}
+	if choice.XPath && cmp.Or(choice.Syntax, query.XPath) != query.XPath {
+		return nil, usage.Errorf("--xpath does not go with --syntax %s", choice.Syntax)
+	}
+	options := query.Options{Syntax: choice.Syntax, XPath: choice.XPath}
 	if choice.Macros != "" {
 		text, err := textfile.Read(choice.Macros)
 		if err != nil {
@@ -90,9 +94,9 @@ func (q *Compiled) inherit(used []*version, text string) {
 
 // Settings record a query.
 func Settings(q *query.Query) step.Settings {
-	language := "tigersearch"
-	if q.IsXPath() {
-		language = "xpath"
+	language := string(q.Syntax())
+	if q.Syntax() == query.TIGERSearch {
+		language = "tigersearch"
 	}
 	return step.Settings{"query": q.String(), "query_language": language}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
+	"github.com/crossbranch/crossbranch/query"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/models"
@@ -20,6 +21,13 @@ import (
 // Options say what Job.Search looks for, and what it writes.
 type Options struct {
 	Query queries.Choice
+
+	// Example, in place of the query's text, is a sentence as query.ParseExample reads it.
+	// Its marked words are looked for by what Match says, or else by their tags. Unless
+	// AnyOrder is set, they keep their order and their gaps.
+	Example  string
+	Match    query.Likeness
+	AnyOrder bool
 
 	// Count writes the number of matches in their place. By names what to count
 	// by: columns, "order", features of nodes such as "v.lemma", or relations such as
@@ -41,7 +49,7 @@ type Options struct {
 	Check, CheckWords int
 	Checked           string
 
-	Reparsing // for Probable and Check
+	Reparsing // for Example, Probable and Check
 
 	Draw      bool   // draw a tree for each match
 	Sentences bool   // write each matching sentence once, even to a table
@@ -67,6 +75,12 @@ func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, optio
 	if err != nil {
 		return err
 	}
+	if options.Example != "" {
+		if options.Query.Text, err = fromExample(ctx, e, c, shelf, options); err != nil {
+			return err
+		}
+		e.Log.Info().Msg("the example's query: " + options.Query.Text)
+	}
 	s, err := New(e, c, options.Query)
 	if err != nil {
 		return err
@@ -87,6 +101,10 @@ func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, optio
 
 func (o Options) check(out run.Output) error {
 	switch {
+	case o.Example != "" && (o.Query.Text != "" || o.Query.Syntax != "" || o.Query.XPath):
+		return usage.Errorf("--example makes the query, and does not go with another, or with --syntax")
+	case o.Example == "" && (o.Match != "" || o.AnyOrder):
+		return usage.Errorf("--match and --any-order need --example")
 	case o.Check > 0 && (o.Count || o.Checked != "" || o.Sample > 0 || o.Draw || o.Sentences):
 		return usage.Errorf("--check writes a sheet, and does not go with --count, --checked, --sample, --draw or --sentences")
 	case len(o.By) > 0 && !o.Count:

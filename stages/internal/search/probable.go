@@ -43,7 +43,7 @@ func (s *Search) Probable(ctx context.Context, e *env.Env, shelf models.Shelf, w
 	if s.corpus.Input().RemovePunctuation {
 		return nil, usage.Errorf("the sentences are parsed again, which needs the words that --remove-punctuation takes out")
 	}
-	model, err := s.chooseModel(e, shelf, with.Model)
+	model, err := chooseModel(e, s.corpus, shelf, with.Model)
 	if err != nil {
 		return nil, err
 	}
@@ -59,12 +59,12 @@ func (s *Search) Probable(ctx context.Context, e *env.Env, shelf models.Shelf, w
 	return &wider, err
 }
 
-func (s *Search) chooseModel(e *env.Env, shelf models.Shelf, name string) (model *parser.Model, err error) {
+func chooseModel(e *env.Env, c *corpus.Corpus, shelf models.Shelf, name string) (model *parser.Model, err error) {
 	var doubt string
 	if e.Protected.Add(name); name != "" {
 		model, err = shelf.Load(name)
 	} else {
-		model, doubt, err = Maker(s.corpus, shelf)
+		model, doubt, err = Maker(c, shelf)
 	}
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func (s *Search) chooseModel(e *env.Env, shelf models.Shelf, name string) (model
 	if doubt != "" {
 		e.Log.Warn().Msgf("%s (-m names another)", doubt)
 	}
-	if scheme := s.corpus.Scheme(); scheme != "" && !knowsTags(model, s.corpus.Start()) {
+	if scheme := c.Scheme(); scheme != "" && !knowsTags(model, c.Start()) {
 		return nil, usage.Errorf("the model does not know the corpus's tags, which are of the scheme %s: -m names one that does", scheme)
 	}
 	return model, nil
