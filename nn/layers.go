@@ -38,7 +38,10 @@ func (t *Tape) Activate(f Activation, x Batch) Batch {
 // Cell takes an LSTM step. It puts H and C side by side in state.
 func (t *Tape) Cell(state, gates, memories Batch) {
 	width := state.Value.Cols / 2
-	cell := Cell{H: state.Columns(0, width), C: state.Columns(width, width), Gates: gates, Memories: memories}
+	t.cell(Cell{H: state.Columns(0, width), C: state.Columns(width, width), Gates: gates, Memories: memories})
+}
+
+func (t *Tape) cell(cell Cell) {
 	t.engine.Cell(cell)
 	if t.Training() {
 		recorded := cell // so that cell stays off the heap when parsing

@@ -25,56 +25,61 @@ func (p *Params) BiLSTM(name string, in, width int) *BiLSTM {
 // in the rows of x. It returns both directions' outputs side by side.
 func (l *BiLSTM) Run(t *Tape, x Batch, lengths []int) Batch {
 	y := t.New(x.Value.Rows, 2*l.width)
-	schedule := newSchedule(lengths)
-	for direction, order := range schedule.rows {
-		inputs := t.New(len(order), x.Value.Cols)
+	t.Scratch(func() {
+		order, instants := schedule(lengths)
+		inputs, outputs := t.New(len(order), x.Value.Cols), t.New(len(order), 2*l.width)
 		for i, row := range order {
-			t.Fill(inputs.Row(i), x.Row(row))
+			t.copyRow(&inputs, i, &x, row)
 		}
-		states := l.sweep(t, direction, inputs, schedule.active)
+		for direction := range l.input {
+			t.Scratch(func() { l.sweep(t, direction, inputs, outputs.Columns(direction*l.width, l.width), instants) })
+			slices.Reverse(instants)
+		}
 		for i, row := range order {
-			t.Fill(y.Row(row).Slice(direction*l.width, l.width), states.Row(i).Slice(0, l.width))
+			t.copyRow(&y, row, &outputs, i)
 		}
-	}
+	})
 	return y
 }
 
-func (l *BiLSTM) sweep(t *Tape, direction int, inputs Batch, active []int) Batch {
-	var allGates Batch
-	if t.Training() { // one large product runs backwards faster; forwards, small ones stay in the cache
-		allGates = t.Affine(l.input[direction], inputs)
-	} else {
-		allGates = t.New(active[0], 4*l.width)
+// blockRows fill a matrix product, and their gates still fit in the cache.
+const blockRows = 48
+
+// sweep goes through the instants in their order, and sets h.
+func (l *BiLSTM) sweep(t *Tape, direction int, x, h Batch, instants []instant) {
+	c, before := t.New(x.Value.Rows, l.width), instant{}
+	step := func(now instant, from, count int, gates, memories Batch) {
+		t.cell(Cell{H: h.rows(now.first+from, count), C: c.rows(now.first+from, count), Gates: gates.rows(from, count), Memories: memories})
 	}
-	states := t.New(inputs.Value.Rows, 2*l.width)
-	at := 0
-	for time, count := range active {
-		var gates, memories Batch
-		if t.Training() {
-			gates = allGates.rows(at, count)
-		} else {
-			gates = allGates.rows(0, count)
-			t.AffineInto(gates, l.input[direction], inputs.rows(at, count))
+	for len(instants) > 0 {
+		first, rows, block := instants[0].first, 0, 0
+		for ; block < len(instants) && (rows < blockRows || t.Training()); block++ { // one large product runs backwards faster
+			first, rows = min(first, instants[block].first), rows+instants[block].count
 		}
-		if time > 0 {
-			previous := states.rows(at-active[time-1], count)
-			t.AffineInto(gates, l.recurrent[direction], previous.Columns(0, l.width))
-			memories = previous.Columns(l.width, l.width)
-		}
-		t.Cell(states.rows(at, count), gates, memories)
-		at += count
+		t.Scratch(func() {
+			allGates := t.Affine(l.input[direction], x.rows(first, rows))
+			for _, now := range instants[:block] {
+				gates, going := allGates.rows(now.first-first, now.count), min(before.count, now.count)
+				if going > 0 {
+					t.AffineInto(gates.rows(0, going), l.recurrent[direction], h.rows(before.first, going))
+					step(now, 0, going, gates, c.rows(before.first, going))
+				}
+				if going < now.count { // these sequences begin here
+					step(now, going, now.count-going, gates, Batch{})
+				}
+				before = now
+			}
+		})
+		instants = instants[block:]
 	}
-	return states
 }
 
-// A schedule orders the elements of sequences by time, longest sequence first,
-// so that each step continues the first rows of the step before.
-type schedule struct {
-	active []int    // how many sequences last until each time
-	rows   [2][]int // the elements in that order, forwards and backwards
-}
+// An instant is the rows of a schedule that have one position in their sequences.
+type instant struct{ first, count int }
 
-func newSchedule(lengths []int) schedule {
+// schedule orders the elements of sequences by position, longest sequence first.
+// So an instant's rows continue the first rows of its neighbours, in either direction.
+func schedule(lengths []int) (order []int, instants []instant) {
 	type sequence struct{ start, length int }
 	sequences, total := make([]sequence, len(lengths)), 0
 	for i, length := range lengths {
@@ -82,18 +87,18 @@ func newSchedule(lengths []int) schedule {
 		total += length
 	}
 	slices.SortStableFunc(sequences, func(a, b sequence) int { return b.length - a.length })
-	s := schedule{active: make([]int, sequences[0].length), rows: [2][]int{make([]int, 0, total), make([]int, 0, total)}}
-	for time := range s.active {
+	order, instants = make([]int, 0, total), make([]instant, sequences[0].length)
+	for position := range instants {
+		first := len(order)
 		for _, q := range sequences {
-			if q.length <= time {
+			if q.length <= position {
 				break
 			}
-			s.active[time]++
-			s.rows[0] = append(s.rows[0], q.start+time)
-			s.rows[1] = append(s.rows[1], q.start+q.length-1-time)
+			order = append(order, q.start+position)
 		}
+		instants[position] = instant{first, len(order) - first}
 	}
-	return s
+	return order, instants
 }
 
 // A StackLSTM is an LSTM of several layers that can go on from any earlier
@@ -114,21 +119,26 @@ func (p *Params) StackLSTM(name string, in, width, layers int) *StackLSTM {
 }
 
 // Push returns the states that follow from reading each input after the state
-// below it. An empty Vector is the state at the bottom.
+// below it. An empty Vector is the state at the bottom. Of an input that is too
+// long, it reads the start.
 func (l *StackLSTM) Push(t *Tape, inputs, below []Vector) Batch {
 	states := t.New(len(inputs), 2*l.width*len(l.layers))
 	for depth, layer := range l.layers {
 		at := 2 * l.width * (len(l.layers) - 1 - depth)
 		in := layer.Weights.Rows
 		x := t.New(len(inputs), in+l.width) // the input, the old H, the old C
-		for i, input := range inputs {
-			if depth > 0 {
-				input = states.Row(i).Slice(at+2*l.width, l.width)
+		rows := t.Join(&x)
+		for i := range inputs {
+			if depth == 0 {
+				rows.Add(&inputs[i], 0, in-l.width)
+			} else {
+				lower := states.Row(i)
+				rows.Add(&lower, at+2*l.width, l.width)
 			}
 			if below[i].Value == nil {
-				t.Fill(x.Row(i), input)
+				rows.Skip(2 * l.width)
 			} else {
-				t.Fill(x.Row(i), input, below[i].Slice(at, 2*l.width))
+				rows.Add(&below[i], at, 2*l.width)
 			}
 		}
 		t.Cell(states.Columns(at, 2*l.width), t.Affine(layer, x.Columns(0, in)), x.Columns(in, l.width))

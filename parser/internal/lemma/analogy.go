@@ -52,8 +52,11 @@ func (l *Lexicon) byAnalogy(word entry) string {
 	votes, winner := map[string]float64{}, word.key
 	keepsCase, count := 0.0, 0
 	for e, shared := range l.neighbours(word) {
+		if e.morph != word.morph {
+			continue
+		}
 		change, ok := editOf(e)
-		if e.morph != word.morph || !ok {
+		if !ok {
 			continue
 		}
 		lemma, ok := change.apply(word.key)

@@ -51,7 +51,9 @@ func (l *Learner) Lexicon() *Lexicon {
 	})
 	entries = entries[:min(len(entries), maxEntries)]
 	slices.SortStableFunc(entries, compareEntries)
-	return &Lexicon{entries: entries}
+	lexicon := &Lexicon{entries: entries}
+	lexicon.index()
+	return lexicon
 }
 
 // Join returns the lemma of a verb whose particle stands apart.

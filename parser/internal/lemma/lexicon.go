@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 )
@@ -18,6 +19,10 @@ const joint = "_"
 // A Lexicon is safe for concurrent use. Its text is a line for each entry.
 type Lexicon struct {
 	entries []entry // by tag, then by the key read backwards, and the commonest first
+
+	// A search in these stays in the cache, as one in the entries would not.
+	endings []uint64          // of each entry's key
+	spans   map[string][2]int // of each tag's entries
 
 	indexing sync.Once
 	parts    *parts
@@ -77,19 +82,44 @@ func (l *Lexicon) UnmarshalText(data []byte) error {
 	if !slices.IsSortedFunc(l.entries, compareEntries) {
 		return errors.New("the lexicon is out of order")
 	}
+	l.index()
 	return nil
 }
 
-// place returns where the entries for a word start, or would.
+func (l *Lexicon) index() {
+	l.endings, l.spans = make([]uint64, len(l.entries)), map[string][2]int{}
+	first := 0
+	for i := range l.entries {
+		e := &l.entries[i]
+		if l.endings[i] = ending(e.key); i+1 == len(l.entries) || l.entries[i+1].tag != e.tag {
+			l.spans[e.tag], first = [2]int{first, i + 1}, i+1
+		}
+	}
+}
+
+// ending packs the last eight bytes of a key, so that numbers sort as keys do.
+func ending(key string) (packed uint64) {
+	for n := range min(len(key), 8) {
+		packed |= uint64(key[len(key)-1-n]) << (56 - 8*n)
+	}
+	return packed
+}
+
+// place returns where the entries for a word start, or would among those of its tag.
 func (l *Lexicon) place(word entry) int {
-	at, _ := slices.BinarySearchFunc(l.entries, word, compareEntries)
-	return at
+	span, packed := l.spans[word.tag], ending(word.key)
+	return span[0] + sort.Search(span[1]-span[0], func(i int) bool {
+		if other := l.endings[span[0]+i]; other != packed {
+			return other > packed
+		}
+		return compareBackwards(l.entries[span[0]+i].key, word.key) >= 0
+	})
 }
 
 // find returns the entry with the word's tag and key that is most like it.
 func (l *Lexicon) find(word entry) (found *entry) {
 	best := -1
-	for i := l.place(word); i < len(l.entries) && compareEntries(l.entries[i], word) == 0; i++ {
+	for i := l.place(word); i < len(l.entries) && l.entries[i].key == word.key && l.entries[i].tag == word.tag; i++ {
 		e, likeness := &l.entries[i], 0
 		if e.morph == word.morph {
 			likeness += 2

@@ -78,9 +78,9 @@ func (c *Chart) Keep(values []float32) []float32 { return c.memory.clone(values)
 func (r *Runner) Start(c *Chart, encoding *Encoding, firstRow, words int) State {
 	leaves := r.Tape.New(words, r.nodeSize())
 	for i := range int32(words) {
-		leaf := leaves.Row(int(i))
-		r.Tape.Fill(leaf, encoding.leaves.Row(firstRow+int(i))) // a word's memory cell is zero
-		c.items = append(c.items, item{vector: r.keep(leaf, &c.memory), first: i, last: i, word: i, class: transition.Word})
+		r.Tape.Fill(leaves.Row(int(i)), encoding.leaves.Row(firstRow+int(i))) // a word's memory cell is zero
+		c.items = append(c.items, item{first: i, last: i, word: i, class: transition.Word})
+		r.keep(&c.items[i].vector, &leaves, int(i), &c.memory)
 	}
 	logProbs := encoding.hosts[firstRow].Value
 	for word := range logProbs.Rows {

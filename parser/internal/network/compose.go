@@ -6,16 +6,17 @@ import (
 )
 
 // parts returns how a phrase was made, and the vectors that it was made of.
-func (p ref) parts() (made Action, head, dependent nn.Vector) {
+func (p ref) parts() (made Action, head, dependent *nn.Vector) {
 	phrase := &p.chart.items[p.index]
-	return phrase.made, p.chart.items[phrase.head].vector, p.chart.items[phrase.dependent].vector
+	return phrase.made, &p.chart.items[phrase.head].vector, &p.chart.items[phrase.dependent].vector
 }
 
 // compose gives vectors to phrases that are all promoted or all adjoined.
 func (r *Runner) compose(phrases []ref) {
 	if r.Composition == Head {
 		for _, p := range phrases {
-			_, p.chart.items[p.index].vector, _ = p.parts()
+			_, head, _ := p.parts()
+			p.chart.items[p.index].vector = *head
 		}
 		return
 	}
@@ -29,7 +30,7 @@ func (r *Runner) compose(phrases []ref) {
 		vectors = r.adjoinTreeLSTM(phrases)
 	}
 	for i, p := range phrases {
-		p.chart.items[p.index].vector = r.keep(vectors.Row(i), &p.chart.memory)
+		r.keep(&p.chart.items[p.index].vector, &vectors, i, &p.chart.memory)
 	}
 }
 
@@ -38,9 +39,11 @@ func (r *Runner) compose(phrases []ref) {
 func (r *Runner) promoteAll(phrases []ref) nn.Batch {
 	t, in := r.Tape, r.promote.Weights.Rows
 	x := t.New(len(phrases), r.LabelWidth+r.nodeSize())
-	for i, p := range phrases {
+	rows := t.Join(&x)
+	for _, p := range phrases {
 		made, head, _ := p.parts()
-		t.Fill(x.Row(i), t.Lookup(r.labels, int(made-promoteRoot)), head)
+		r.addRow(rows, r.labels, int(made-promoteRoot))
+		rows.Add(head, 0, len(head.Value))
 	}
 	y := t.Affine(r.promote, x.Columns(0, in))
 	if r.Composition == RecNN {
@@ -61,7 +64,7 @@ func (r *Runner) adjoinRecNN(phrases []ref) nn.Batch {
 	x := t.New(len(phrases), r.adjoin.Weights.Rows)
 	for i, p := range phrases {
 		made, head, dependent := p.parts()
-		t.Fill(x.Row(i), head, dependent, directionBits[direction(made)])
+		t.Fill(x.Row(i), *head, *dependent, directionBits[direction(made)])
 	}
 	return t.Activate(nn.Tanh, t.Affine(r.adjoin, x))
 }
@@ -71,11 +74,16 @@ func (r *Runner) adjoinRecNN(phrases []ref) nn.Batch {
 func (r *Runner) adjoinTreeLSTM(phrases []ref) nn.Batch {
 	t, width := r.Tape, r.NodeWidth
 	x, gates := t.New(len(phrases), 4*width), t.New(len(phrases), 5*width)
-	for i, p := range phrases {
+	inputs, biases := t.Join(&x), t.Join(&gates)
+	for _, p := range phrases {
 		made, head, dependent := p.parts()
-		t.Fill(x.Row(i), head.Slice(0, width), dependent.Slice(0, width), head.Slice(width, width), dependent.Slice(width, width))
+		for _, from := range [2]int{0, width} { // H, then C
+			inputs.Add(head, from, width)
+			inputs.Add(dependent, from, width)
+		}
 		bias := t.Lookup(r.directionBias, direction(made))
-		t.Fill(gates.Row(i), bias, bias.Slice(3*width, width))
+		biases.Add(&bias, 0, 4*width)
+		biases.Add(&bias, 3*width, width)
 	}
 	t.AffineInto(gates, r.adjoin, x.Columns(0, 2*width))
 	states := t.New(len(phrases), 2*width)

@@ -52,8 +52,9 @@ func (r *Runner) inputs(sentences [][]tree.Word, total int) nn.Batch {
 	t, types := r.Tape, r.typesOf(sentences)
 	if r.typeDecidesInput() {
 		x := t.New(total, r.InputWidth)
-		for i, known := range types {
-			t.Fill(x.Row(i), known.vector)
+		rows := t.Join(&x)
+		for _, known := range types {
+			rows.Add(&known.vector, 0, r.InputWidth)
 		}
 		return x
 	}

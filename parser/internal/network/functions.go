@@ -42,20 +42,23 @@ func (p *functions) logits(r *Runner, trees []Tree) ([]edge, nn.Batch) {
 		r.edges = appendEdges(r.edges, whole.Chart, whole.Root)
 	}
 	x := t.New(len(r.edges), p.hidden.Weights.Rows)
-	for i, e := range r.edges {
-		word := func(position int) nn.Vector { return r.output(&e.chart.items[position]) }
-		t.Fill(x.Row(i), word(e.child.First()), word(e.child.Last()), word(e.child.HeadWord()), word(e.parent.HeadWord()),
-			p.label(r, e.child, e.child.Head), p.label(r, e.parent, false))
+	rows := t.Join(&x)
+	for _, e := range r.edges {
+		for _, word := range [4]int{e.child.First(), e.child.Last(), e.child.HeadWord(), e.parent.HeadWord()} {
+			r.addOutput(rows, &e.chart.items[word])
+		}
+		r.addRow(rows, p.labels, labelRow(r, e.child, e.child.Head))
+		r.addRow(rows, p.labels, labelRow(r, e.parent, false))
 	}
 	return r.edges, t.Affine(p.scores, r.hiddenLayer(p.hidden, x))
 }
 
-func (p *functions) label(r *Runner, node *tree.Node, head bool) nn.Vector {
+func labelRow(r *Runner, node *tree.Node, head bool) int {
 	row := 2 * r.nodeClass(node)
 	if head {
 		row++
 	}
-	return r.Tape.Lookup(p.labels, row)
+	return row
 }
 
 // nodeClass is 0 for a word, and one more than its label's number for a phrase.

@@ -41,12 +41,13 @@ func NewRunner(n *Network, tape *nn.Tape) *Runner {
 	}
 }
 
-// keep returns v, or outside training a copy that survives the tape's reset.
-func (r *Runner) keep(v nn.Vector, memory *store) nn.Vector {
+// keep sets dst to a row, or outside training to a copy that survives the tape's reset.
+func (r *Runner) keep(dst *nn.Vector, from *nn.Batch, row int, memory *store) {
 	if r.Tape.Training() {
-		return v
+		*dst = from.Row(row)
+	} else {
+		dst.Value = memory.clone(from.Value.Row(row))
 	}
-	return nn.Vector{Value: memory.clone(v.Value)}
 }
 
 // A Pool lends pages of memory to charts, and counts what is out.

@@ -26,8 +26,9 @@ func (r *Runner) Score(points []Point) nn.Batch {
 	}
 	t := r.Tape
 	x := t.New(len(points), r.hidden.Weights.Rows)
-	for i, point := range points {
-		t.Fill(x.Row(i), r.context(point)...)
+	rows := t.Join(&x)
+	for _, point := range points {
+		r.addContext(rows, point)
 	}
 	hidden, hints := t.Affine(r.hidden, x), r.surveyAll(points)
 	if r.attachment != nil {
@@ -82,52 +83,58 @@ func (r *Runner) rectify(x nn.Batch) nn.Batch {
 
 // push gives cells of one side their LSTM states.
 func (r *Runner) push(side int, cells []ref) {
-	r.parts, r.below = r.parts[:0], r.below[:0]
-	for _, c := range cells {
-		top, below := &c.chart.cells[side][c.index], nn.Vector{}
+	r.parts, r.below = slices.Grow(r.parts[:0], len(cells))[:len(cells)], slices.Grow(r.below[:0], len(cells))[:len(cells)]
+	clear(r.below)
+	for i, c := range cells {
+		top := &c.chart.cells[side][c.index]
+		r.parts[i] = c.chart.items[top.item].vector
 		if top.below != none {
-			below = c.chart.cells[side][top.below].state
+			r.below[i] = c.chart.cells[side][top.below].state
 		}
-		r.parts, r.below = append(r.parts, r.output(&c.chart.items[top.item])), append(r.below, below)
 	}
 	states := r.lstms[side].Push(r.Tape, r.parts, r.below)
 	for i, c := range cells {
-		c.chart.cells[side][c.index].state = r.keep(states.Row(i), &c.chart.memory)
+		r.keep(&c.chart.cells[side][c.index].state, &states, i, &c.chart.memory)
 	}
 }
 
-// output returns an item's H, or what stands in for an item that is not there.
-func (r *Runner) output(it *item) nn.Vector {
+// addOutput adds an item's H, or what stands in for an item that is not there.
+func (r *Runner) addOutput(rows *nn.Joiner, it *item) {
 	if it == nil {
-		return r.Tape.Lookup(r.absent, 0)
+		r.addRow(rows, r.absent, 0)
+	} else {
+		rows.Add(&it.vector, 0, r.NodeWidth)
 	}
-	return it.vector.Slice(0, r.NodeWidth)
 }
 
-// context lists what the choice of a move sees of a state.
-func (r *Runner) context(point Point) []nn.Vector {
-	c, parts := point.Chart, r.parts[:0]
+// addRow adds a row of a table.
+func (r *Runner) addRow(rows *nn.Joiner, table *nn.Param, row int) {
+	v := r.Tape.Lookup(table, row)
+	rows.Add(&v, 0, table.Cols)
+}
+
+// addContext adds what the choice of a move sees of a state.
+func (r *Runner) addContext(rows *nn.Joiner, point Point) {
+	c, s, hasLSTMs := point.Chart, &point.State, r.Context == Stack
 	for side, seen := range r.itemsSeen() {
-		s := point.State
-		if top := s.top[side]; r.Context == Stack && top == none {
-			parts = append(parts, r.Tape.Lookup(r.empty, side))
-		} else if r.Context == Stack {
-			parts = append(parts, r.lstms[side].Output(c.cells[side][top].state))
+		if top := s.top[side]; hasLSTMs && top == none {
+			r.addRow(rows, r.empty, side)
+		} else if hasLSTMs {
+			rows.Add(&c.cells[side][top].state, 0, r.StackWidth)
 		}
 		for depth := range seen {
-			it := c.next(&s, side)
-			parts = append(parts, r.output(it))
+			it := c.next(s, side)
+			r.addOutput(rows, it)
 			if r.Boundaries && side == stack && depth < boundedItems {
 				var first, last *item
 				if it != nil {
 					first, last = &c.items[it.first], &c.items[it.last]
 				}
-				parts = append(parts, r.output(first), r.output(last))
+				r.addOutput(rows, first)
+				r.addOutput(rows, last)
 			}
 		}
 	}
-	r.parts = parts
-	return parts
 }
 
 // forbid takes the illegal actions out of a softmax.

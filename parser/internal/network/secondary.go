@@ -71,9 +71,12 @@ func (p *secondary) logits(r *Runner, trees []Tree) ([]candidate, nn.Batch) {
 	}
 	t := r.Tape
 	x := t.New(len(candidates), p.hidden.Weights.Rows)
+	rows := t.Join(&x)
 	for i, c := range candidates {
-		head := func(node *tree.Node) nn.Vector { return r.output(&charts[i].items[node.HeadWord()]) }
-		t.Fill(x.Row(i), head(c.shared), head(c.parent()), head(c.path[0]))
+		for _, node := range [3]*tree.Node{c.shared, c.parent(), c.path[0]} {
+			r.addOutput(rows, &charts[i].items[node.HeadWord()])
+		}
+		rows.Skip(secondaryWidth)
 		p.describeRoute(r, x.Row(i).Slice(3*r.NodeWidth, secondaryWidth), c)
 	}
 	return candidates, t.Affine(p.scores, r.hiddenLayer(p.hidden, x))

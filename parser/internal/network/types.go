@@ -63,7 +63,7 @@ func (r *Runner) learnTypes(types []*wordType, forms []string) {
 		vectors = r.inputLayer(x)
 	}
 	for i, known := range types {
-		known.vector = r.keep(vectors.Row(i), &r.typeVectors)
+		r.keep(&known.vector, &vectors, i, &r.typeVectors)
 	}
 }
 
@@ -86,8 +86,9 @@ func (r *Runner) spell(forms []string) nn.Batch {
 		lengths[i] = len(chars) - start
 	}
 	x := t.New(len(chars), r.CharWidth)
-	for i, char := range chars {
-		t.Fill(x.Row(i), t.Lookup(r.chars, char))
+	rows := t.Join(&x)
+	for _, char := range chars {
+		r.addRow(rows, r.chars, char)
 	}
 	states, spellings, first := r.spelling.Run(t, x, lengths), t.New(len(forms), 2*width), 0
 	for i, length := range lengths {
