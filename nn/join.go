@@ -9,7 +9,9 @@ type Joiner struct {
 }
 
 // Join starts on a batch that New has made.
-func (t *Tape) Join(b *Batch) *Joiner { return &Joiner{tape: t, value: b.Value.Data, grad: b.Grad.Data} }
+func (t *Tape) Join(b *Batch) *Joiner {
+	return &Joiner{tape: t, value: b.Value.Data, grad: b.Grad.Data}
+}
 
 // Add copies width elements of v.
 func (j *Joiner) Add(v *Vector, from, width int) {

@@ -5,7 +5,15 @@
     crossbranch convert trees.mrg --traces attach --skip-bad -o trees.export.gz
 
 The files may be compressed with xz. Traces stay, and so does any broken tree, for
-crossbranch to name. docs/treebanks.md lists the changes.
+crossbranch to name. These are the changes:
+
+- Brackets tagged CODE, and <bracket> and <curly>, become brackets tagged -LRB- and -RRB-.
+- Other CODE and SU words, such as <TURN>, go, unless --keep-markup is given.
+- RSQUOs, n?t, $$ and XTILDE become 's, n't, / and ~, unless --keep-spelling is given.
+- A double quote as a tag becomes that of an opening or a closing mark, guessed from its place.
+- An asterisk that was taken for an empty element under a tag becomes a word.
+- A tag that is misspelt, has a function or is a phrase's label becomes the Penn tag, or XX.
+- CRAFT's CAPTION, HEADING and TITLE above a tree go, and its CIT becomes PRN.
 """
 
 import argparse

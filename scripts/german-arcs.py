@@ -16,6 +16,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from c6 import sentences, spans
+
 LONGEST = 100  # words in a sentence
 ALSO_IN_C6 = ("1708_guldenesschwerd", "1714_pestbuechlein")
 NEARLY_MODERN = 1860  # of older texts in the Indiana corpus, only sentences with a relative clause or a gap are kept
@@ -52,18 +54,6 @@ TIGER_TAGS = {"PAV": "PROAV", "PIDAT": "PIAT", "FM.la": "FM"}
 PREPOSITIONS = ("APPR", "APPRART")
 NOMINALS = ("NN", "NE", "FM", "PDS", "PIS", "PPER", "PWS", "PRF", "PPOSS")
 SUBORDINATORS = ("KOUS", "PRELS", "PRELAT", "PWAV", "PWS", "PWAT")
-
-
-def spans(marks: list[str]) -> Iterator[tuple[str, list[int], list[int]]]:
-    """Yields each span's first mark, its words, and those of them that are marked as its head."""
-    stacks = [[] if mark == "_" else mark.split("|") for mark in marks]
-    for start, stack in enumerate(stacks):
-        for depth, mark in enumerate(stack):
-            if mark.startswith("B-"):
-                end = start + 1
-                while end < len(stacks) and len(stacks[end]) > depth and stacks[end][depth].startswith("I-"):
-                    end += 1
-                yield mark, list(range(start, end)), [i for i in range(start, end) if "Head" in stacks[i][depth]]
 
 
 def clause_head(clause: list[int], tags: list[str]) -> int | None:
@@ -104,10 +94,7 @@ def antecedent_head(span: list[int], marked: list[int], tags: list[str]) -> int:
 
 
 def read_c6(text: str) -> Iterator[Sentence]:
-    columns = text.split("\n", 1)[0].split("=")[1].split()
-    for block in text.split("\n\n"):
-        rows = [line.split("\t") for line in block.split("\n") if line and not line.startswith("#")]
-        words, tags, antecedents, moved = ([row[columns.index(name)] for row in rows] for name in ("FORM", "XPOS", "Antec", "MovElem"))
+    for words, tags, antecedents, moved in sentences(text, "FORM", "XPOS", "Antec", "MovElem"):
         sentence = Sentence(words, ["_" if tag.startswith("$") else TIGER_TAGS.get(tag, tag) for tag in tags])
         hosts = {number: antecedent_head(span, marked, tags) for mark, span, marked in spans(antecedents) for number in re.findall(r"\d+", mark)}
         for mark, clause, _ in spans(moved):

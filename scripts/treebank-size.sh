@@ -1,5 +1,5 @@
 #!/bin/bash
-# Prints the table of treebank size against accuracy in docs/training.md.
+# Prints the table of treebank size against accuracy in docs/figures.md.
 #
 #   scripts/treebank-size.sh DATA WORK
 source "$(dirname "$0")/training.sh"
@@ -21,7 +21,7 @@ scores() {
 	"$crossbranch" eval "$dev" "$1.export" --quiet | awk '/^labeled f-measure/ { printf "%.1f / %.1f", $4, $6 }'
 }
 
-for size in 250 1000 4992; do
+for size in 250 1000; do
 	make_file "$work/$size.export" sample "$size"
 	common=("$work/$size.export" --dev "$dev" --set score_every=10)
 	train "$work/default-$size.model" "${common[@]}" --vectors "$data/text/dutch.vectors.txt.gz"

@@ -1,5 +1,3 @@
-// Package alpino reads and writes the XML of the Alpino and Lassy treebanks,
-// with one sentence in a file or many.
 package alpino
 
 import (

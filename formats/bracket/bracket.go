@@ -1,8 +1,3 @@
-// Package bracket reads and writes the bracketed trees of the Penn Treebank,
-//
-//	(ROOT (S (NP-SBJ (PRP It)) (VP (VBZ rains))))
-//
-// in which no phrase has a gap.
 package bracket
 
 import (

@@ -1,9 +1,3 @@
-// Package conllu reads and writes CoNLL-U, the format of Universal Dependencies.
-// It reads CoNLL-X and CoNLL-2009 too.
-//
-// On reading, every word with dependents projects one phrase over itself and
-// them, so that a non-projective dependency becomes a discontinuous phrase. On
-// writing, the head word of every child depends on the head word of its parent.
 package conllu
 
 import (

@@ -1,10 +1,3 @@
-// Package discbracket reads and writes bracketed trees whose leaves carry their
-// positions, a tree a line. It writes disco-dop's dialect,
-//
-//	(ROOT (S (VP (PROAV 0=Darüber) (VVPP 2=nachgedacht)) (VAFIN 1=wird)))
-//
-// and also reads that of treetools, where leaves count from 1 and the words
-// follow the tree after a tab.
 package discbracket
 
 import (

@@ -1,9 +1,3 @@
-// Package documents reads the running text of documents that come with markup:
-// HTML, Markdown, TEI, FoLiA, subtitles, transcripts, web crawls, WikiExtractor's
-// output and lines with ids. None of them is written.
-//
-// A document's running text is its paragraphs with an empty line between each
-// two, and that is what the offsets of its words count in.
 package documents
 
 import (

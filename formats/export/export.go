@@ -1,6 +1,3 @@
-// Package export reads and writes the NEGRA export format, versions 3 and 4:
-// a table for each sentence, with a line for each word and phrase that names
-// its parent. Version 4 adds a column of lemmas.
 package export
 
 import (

@@ -1,5 +1,3 @@
-// Package headrules gives the head schemes by name, reads rule files in
-// disco-dop's format, and tells which scheme suits a treebank.
 package headrules
 
 import (

@@ -1,6 +1,3 @@
-// Package table stores sentences, and rows of any other kind, as Parquet, Arrow,
-// JSON Lines, TSV, CSV and xlsx. It also reads tables of documents, whose text
-// it cuts into sentences.
 package table
 
 import (

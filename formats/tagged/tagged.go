@@ -1,5 +1,3 @@
-// Package tagged reads and writes tagged text: a sentence a line, as word/TAG
-// with spaces between.
 package tagged
 
 import (

@@ -1,8 +1,3 @@
-// Package tags puts a tagger's output on the sentences of a corpus, and checks
-// that the two have the same words.
-//
-// It reads tagged text (word/TAG), CoNLL-X, CoNLL-2009 and CoNLL-U, and a word
-// and its tag on each line with a blank line after each sentence.
 package tags
 
 import (

@@ -1,9 +1,3 @@
-// Package text cuts raw text into sentences and words as the Alpino, TIGER and
-// Penn treebanks do, and tells a text's language from its words.
-//
-// Words keep the spelling of the source, but for a break at a line's end, and
-// their offsets into it. Every character that is not blank is in exactly one word.
-// A language is named by its ISO 639-1 code; an empty or unknown code gets neutral rules.
 package text
 
 import (

@@ -1,5 +1,3 @@
-// Package tigerxml reads and writes TIGER-XML, the format of the TIGER treebank
-// and of TIGERSearch.
 package tigerxml
 
 import (

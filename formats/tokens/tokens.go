@@ -1,5 +1,3 @@
-// Package tokens reads and writes tokenised text: a sentence a line, with
-// spaces between the words.
 package tokens
 
 import (

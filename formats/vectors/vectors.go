@@ -1,5 +1,3 @@
-// Package vectors reads pretrained word vectors: word2vec and GloVe text,
-// word2vec binary, and Polyglot's pickles. The content tells which it is.
 package vectors
 
 import (

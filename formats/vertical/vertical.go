@@ -1,6 +1,3 @@
-// Package vertical reads the vertical text of web corpora, as the Corpus
-// Workbench and the Sketch Engine take it: a word a line with its tag and lemma
-// after tabs, and lines of markup around sentences and documents.
 package vertical
 
 import (

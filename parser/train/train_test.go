@@ -6,10 +6,14 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/BurntSushi/toml"
+
+	"github.com/crossbranch/crossbranch/configs"
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/all"
 	"github.com/crossbranch/crossbranch/formats/headrules"
@@ -246,5 +250,17 @@ func TestEqualVectorsShareARow(t *testing.T) {
 	var v network.Vocabulary
 	if m := addVectors(&v, toyJob(t).Vectors); m.Rows != 3 || !slices.Equal(v.VectorRows, []int32{0, 1, 2, 1}) {
 		t.Errorf("got %d rows, %v", m.Rows, v.VectorRows)
+	}
+}
+
+func TestTheDefaultConfigListsEverySetting(t *testing.T) {
+	text, err := configs.Training.ReadFile("training/" + DefaultConfig + ".toml")
+	check(t, err)
+	listed, err := toml.Decode(string(text), new(settings))
+	check(t, err)
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[settings]()) {
+		if key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); key != "" && !listed.IsDefined(key) {
+			t.Errorf("default.toml, which is the settings' manual, lacks %s", key)
+		}
 	}
 }

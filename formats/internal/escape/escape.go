@@ -1,6 +1,3 @@
-// Package escape lets any string stand as one token in the formats that have
-// no escapes of their own. A character that would break the format is written
-// as #U+0020#, in the style of disco-dop's #LRB# and #RRB# for round brackets.
 package escape
 
 import (

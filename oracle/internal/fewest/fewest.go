@@ -1,9 +1,3 @@
-// Package fewest finds the fewest swaps that build one continuous phrase from
-// its parts. docs/statistics.md explains the search, and why it is exact.
-//
-// It has no stack and buffer. Any two neighbours in a row of items may swap, if
-// the left one starts earlier, and a complete item may join its neighbour if that
-// is its head. A parser can make the same moves by always taking the leftmost.
 package fewest
 
 import "slices"

@@ -1,14 +1,3 @@
-// Package dataset keeps the books of a folder of Parquet parts, so that a run
-// can be killed at any moment and go on later, and so that the shards of a run
-// can share the folder without talking to each other.
-//
-//	_run.json                   what is being made; written again only when the set grows
-//	_shard-00000.json           a shard's parts, and where it goes on
-//	part-00000-000000.parquet   shard 0's first part
-//	.run.lock, .shard-00000.lock
-//
-// Readers of Parquet folders skip the names that start with "_" or ".". A part
-// counts once its shard's record lists it, which is after it is durable.
 package dataset
 
 import (

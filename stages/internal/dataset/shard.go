@@ -106,9 +106,8 @@ func settle(dir string, run Run, overwrite bool) error {
 		if len(found) == 0 && !overwrite {
 			return checkAdditions(dir)
 		}
-		if !overwrite && needsFirstModel(stored, run) {
-			return usage.Advisef("%s was begun with an earlier built-in model: -m %s, from crossbranch's source, finishes it; --overwrite starts again",
-				dir, firstModelFile)
+		if advice, needed := replacedModel(stored, run); needed && !overwrite {
+			return usage.Advisef("%s was begun with an earlier built-in model: %s finishes it; --overwrite starts again", dir, advice)
 		}
 		if !overwrite {
 			return usage.Advisef("%s holds another run: %s; --overwrite starts again, and parse --add adds new inputs", dir, strings.Join(found, "; "))

@@ -1,4 +1,3 @@
-// Package eval is the eval command.
 package eval
 
 import (

@@ -1,5 +1,3 @@
-// Package experiment describes a grid of models to train and score, stores each
-// one's result, and makes a table of them.
 package experiment
 
 import (

@@ -1,5 +1,3 @@
-// Package inputs turns the paths that a user names into a list of files, opens
-// them, and shares such a list out between shards.
 package inputs
 
 import (

@@ -1,4 +1,3 @@
-// Package stats is the stats command.
 package stats
 
 import (

@@ -1,0 +1,66 @@
+"""Speed and memory, by the benchmarks."""
+
+from bench import Bench, Figure, timed
+
+
+def releases(bench: Bench) -> str:
+    """`scripts/benchmark-release.py` times whole commands on one core, start-up included, on 820,176 words of Dutch or a share of
+    them. It builds the release 3965989 in the same run, and each program parses with its own models.
+    """
+    return timed(bench.script("benchmark-release.py", bench.data, "--rounds", "3"))
+
+
+def spacy(bench: Bench) -> str:
+    """spaCy is a dependency parser, but it is what people pick to parse a large corpus on CPUs. `scripts/benchmark.py` times the
+    tok2vec, tagger and parser of its `nl_core_news_md`, without its start-up and its tokeniser. Our rates are for whole commands,
+    with AVX2 unless a row says otherwise.
+    """
+    return timed(bench.script("benchmark.py", bench.data))
+
+
+def encoder(bench: Bench) -> str:
+    """`scripts/benchmark-encoder.py` times our whole command against ONNX Runtime running nothing but the same eight layers of
+    XLM-R, in int8. ONNX Runtime runs all their feed-forward units, of which `nl-accurate` has learnt to do with a part.
+    """
+    return timed(bench.script("benchmark-encoder.py", bench.data))
+
+
+def peak(bench: Bench) -> str:
+    """This is the rate at which a whole parse gets through its layers' multiplications, as a share of that of a bare int8 product
+    which stays in the cache. Work that a model saves by remembering a word's vector is not counted.
+    """
+    return timed(bench.benchmark("./parser", "ShareOfPeak"))
+
+
+def serial(bench: Bench) -> str:
+    """These stages of `parse` run on one core, and so cap the workers that one process can use. Parquet's row groups are encoded
+    side by side, one for every eight workers.
+    """
+    return timed(bench.benchmark("./stages/internal/parse", "SerialStages"))
+
+
+def search(bench: Bench) -> str:
+    """`scripts/benchmark_search.py` times counts on the parsed Dutch text."""
+    return timed(bench.script("benchmark_search.py", bench.data))
+
+
+def python(bench: Bench) -> str:
+    """`scripts/benchmark-python.py` counts the CPU time of Python and the program together, with `nl`."""
+    return timed(bench.script("benchmark-python.py", bench.data / "text/dutch.tok.gz", "--rounds", "1"))
+
+
+def formats(bench: Bench) -> str:
+    """These are for Alpino's 4,992 training trees on one core, with every column of a table."""
+    return timed(bench.benchmark("./formats/all", "Read$|Write$", "3x"))
+
+
+SECTIONS: dict[str, Figure] = {
+    "Speed": releases,
+    "Against spaCy": spacy,
+    "Against ONNX Runtime": encoder,
+    "Share of the core's peak": peak,
+    "Serial stages": serial,
+    "Search": search,
+    "Python": python,
+    "Reading and writing": formats,
+}
