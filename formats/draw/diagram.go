@@ -25,10 +25,12 @@ type diagram struct {
 
 type column struct {
 	word, tag label
+	node      *tree.Node
 	top       int // the level at which the column's line ends
 }
 
 type bar struct {
+	node     *tree.Node
 	label    label
 	level    int // from 1; words are at 0
 	column   int
@@ -37,6 +39,7 @@ type bar struct {
 
 // A branch is the vertical line from a bar down to a child.
 type branch struct {
+	node          *tree.Node
 	function      label
 	column, level int // the child's
 }
@@ -100,9 +103,12 @@ func newDiagram(title string, s *tree.Sentence, marked differences, options Opti
 	slices.SortStableFunc(phrases, func(a, b *placement) int { return cmp.Compare(a.last-a.first, b.last-b.first) })
 	skyline := make([]int, len(s.Words))
 	for _, p := range phrases {
-		b := bar{label: phraseLabel(p, marked, options), column: p.column}
+		b := bar{node: p.node, label: phraseLabel(p, marked, options), column: p.column}
 		for _, child := range p.children {
-			branch := branch{column: child.column, level: child.level}
+			branch := branch{node: child.node, column: child.column, level: child.level}
+			if child.node.IsWord() {
+				d.columns[child.column].node = child.node
+			}
 			if !options.HideFunctions {
 				branch.function = marked.label(function(child.node), functionStyle, marked.functions[child.node])
 			}

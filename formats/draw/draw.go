@@ -81,11 +81,18 @@ const (
 
 func (w *Writer) draw(s *tree.Sentence, diagrams ...*diagram) error {
 	for _, d := range diagrams {
-		if d.levels*len(d.columns) > maxCells {
-			return fmt.Errorf("sentence %s is %w: its %d words × %d levels are past the limit of %d", printable(s.ID), ErrTooLarge, len(d.columns), d.levels, maxCells)
+		if err := d.checkSize(s); err != nil {
+			return err
 		}
 	}
 	return w.canvas.diagrams(diagrams...)
+}
+
+func (d *diagram) checkSize(s *tree.Sentence) error {
+	if d.levels*len(d.columns) > maxCells {
+		return fmt.Errorf("sentence %s is %w: its %d words × %d levels are past the limit of %d", printable(s.ID), ErrTooLarge, len(d.columns), d.levels, maxCells)
+	}
+	return nil
 }
 
 // Text returns a sentence's tree as text.

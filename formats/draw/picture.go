@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 	"unicode"
+
+	"github.com/crossbranch/crossbranch/tree"
 )
 
 // MaxSVGTrees is how many trees one SVG, PDF, PNG or TikZ file may hold. An
@@ -50,13 +52,15 @@ type point struct{ x, y int }
 
 type text struct {
 	label
-	at        point // on the baseline
-	centred   bool  // else it starts there
+	node      *tree.Node // that it is about, if any
+	at        point      // on the baseline
+	centred   bool       // else it starts there
 	monospace bool
 }
 
 // A path is a bar with its branches.
 type path struct {
+	node     *tree.Node
 	style    style
 	segments []segment
 }
@@ -151,8 +155,8 @@ func (p *picture) addDiagram(d *diagram, x []int) {
 	labelTop := func(level int) int { return top + (d.levels-level)*(rowHeight+3*stem+functionHeight) }
 	for i := range d.bars {
 		b := &d.bars[i]
-		p.centre(b.label, x[b.column], labelTop(b.level))
-		y, line := labelTop(b.level)+rowHeight+stem, path{style: b.label.style}
+		p.centre(b.node, b.label, x[b.column], labelTop(b.level))
+		y, line := labelTop(b.level)+rowHeight+stem, path{node: b.node, style: b.label.style}
 		line.add(moveTo, x[b.column], y)
 		line.add(lineTo, x[b.column], y-stem)
 		line.add(moveTo, x[b.left()], y)
@@ -164,7 +168,7 @@ func (p *picture) addDiagram(d *diagram, x []int) {
 		for _, branch := range b.branches {
 			line.add(moveTo, x[branch.column], y)
 			if branch.function.text != "" {
-				p.centre(branch.function, x[branch.column], y+stem-1)
+				p.centre(branch.node, branch.function, x[branch.column], y+stem-1)
 				line.add(lineTo, x[branch.column], y+stem)
 				line.add(moveTo, x[branch.column], y+stem+rowHeight-1)
 			}
@@ -175,19 +179,19 @@ func (p *picture) addDiagram(d *diagram, x []int) {
 	p.height = labelTop(0)
 	if d.hasTags() {
 		for i, c := range d.columns {
-			p.centre(c.tag, x[i], p.height)
+			p.centre(c.node, c.tag, x[i], p.height)
 		}
 		p.height += rowHeight
 	}
 	for i, c := range d.columns {
-		p.centre(c.word, x[i], p.height)
+		p.centre(c.node, c.word, x[i], p.height)
 	}
 	p.height += rowHeight
 }
 
 // centre puts a label on x, in the row that starts at top.
-func (p *picture) centre(l label, x, top int) {
-	p.texts = append(p.texts, text{label: l, at: point{x, top + baseline}, centred: true})
+func (p *picture) centre(node *tree.Node, l label, x, top int) {
+	p.texts = append(p.texts, text{label: l, node: node, at: point{x, top + baseline}, centred: true})
 }
 
 // textWidth estimates a label's width in Helvetica, erring on the wide side.

@@ -33,6 +33,11 @@ func renderSVG(w io.Writer, pictures []*picture) error {
 
 func writeSVGPath(out io.Writer, line path, top int) {
 	fmt.Fprint(out, `<path d="`)
+	writeSVGSegments(out, line, top)
+	fmt.Fprintf(out, "\" fill=\"none\" stroke=\"%s\" stroke-width=\"%g\"/>\n", pens[line.style].color, line.width())
+}
+
+func writeSVGSegments(out io.Writer, line path, top int) {
 	for _, s := range line.segments {
 		switch s.kind {
 		case moveTo:
@@ -44,7 +49,6 @@ func writeSVGPath(out io.Writer, line path, top int) {
 		}
 		fmt.Fprint(out, s.to.x, top+s.to.y)
 	}
-	fmt.Fprintf(out, "\" fill=\"none\" stroke=\"%s\" stroke-width=\"%g\"/>\n", pens[line.style].color, line.width())
 }
 
 func writeSVGText(out io.Writer, t text, top int) {
