@@ -72,10 +72,16 @@ func (c *Corpus) Model() (*parser.Model, error) {
 	return model, err
 }
 
-// ParseExample parses one sentence with the corpus's [Corpus.Model], for query.FromExample.
+// ModelFor returns the model with which the corpus is parsed again, ready to parse. It
+// refuses one that does not know the corpus's tags.
+func (c *Corpus) ModelFor(ctx context.Context, with Reparsing) (*parser.Model, error) {
+	return search.ModelFor(ctx, c.job.sharedEnv(), c.corpus, c.job.shelf(), with)
+}
+
+// ParseExample parses one sentence with the model of [Corpus.ModelFor], for query.FromExample.
 // The tree has no functions or lemmas if the corpus has none.
-func (c *Corpus) ParseExample(ctx context.Context, text string) (*tree.Sentence, error) {
-	return search.ParseExample(ctx, c.job.sharedEnv(), c.corpus, c.job.shelf(), search.Reparsing{}, text)
+func (c *Corpus) ParseExample(ctx context.Context, text string, with Reparsing) (*tree.Sentence, error) {
+	return search.ParseExample(ctx, c.job.sharedEnv(), c.corpus, c.job.shelf(), with, text)
 }
 
 // Sentences yields them in order and transformed, up to the first error.

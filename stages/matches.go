@@ -93,6 +93,14 @@ func (s *Search) Sample(ctx context.Context, size int, seed uint64) ([]Match, er
 	return s.search.Sample(ctx, s.job.sharedEnv(), size, seed)
 }
 
+// WriteMatches stores a search's matches as [Job.Search] does. The options say only what
+// is written: they have no query, and ask for no candidates.
+func (j *Job) WriteMatches(ctx context.Context, s *Search, out Output, options SearchOptions) error {
+	e := j.newEnv()
+	e.Protected = &s.job.read
+	return s.search.Write(ctx, e, run.Output(out), options)
+}
+
 // WriteCounts stores counts as a table, or prints them if out names no format.
 func (j *Job) WriteCounts(counts *Counts, out Output) error {
 	return search.WriteCounts(j.sharedEnv(), run.Output(out), counts)

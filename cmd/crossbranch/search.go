@@ -25,12 +25,15 @@ name of a query; --list shows the names, and "--list NAME" one's text. With
 --example there is no QUERY: one is made from the words in square brackets.
 
 With no -o or --to it prints a concordance. A table gets a row for each match, a
-format of trees each matching sentence, and -o DIR/ a data set that resumes.`,
+format of trees each matching sentence, and -o DIR/ a data set that resumes.
+-o hits.html is one page for a colleague, with the query, the counts, and the
+trees of up to 500 hits, drawn at random. It takes --by and --checked too.`,
 		Example: `  crossbranch search '[cat="NP"] >RC [cat="S"]' tiger.xml
   crossbranch search '//node[@cat="np"]/node[@cat="rel"]' parsed/ -o hits.parquet
   crossbranch search '@NP < (SBAR < /^WH/)' english.parquet --gaps penn
   crossbranch search --example 'Ik heb [een boek] gekocht [dat mooi is].' parsed/
   crossbranch search @extraposed-relative novel.parquet --sample 20 --draw
+  crossbranch search @extraposed-relative novel.parquet -o hits.html
   crossbranch search @verb-cluster novel.parquet --count --by v1.lemma,order
   crossbranch search @relative-placement parsed/ -o variants.csv
   crossbranch search @relative-placement parsed/ --check 200 -o sheet.xlsx
@@ -71,6 +74,7 @@ format of trees each matching sentence, and -o DIR/ a data set that resumes.`,
 	flags.StringSliceVar(&options.By, "by", nil, "count by these `NAMES`: columns, order, features such as v.lemma, or distance(a,b)")
 	flags.Var(atLeast(1, &options.Sample), "sample", "write only `N` matches, drawn at random")
 	flags.Uint64Var(&options.Seed, "seed", 1, "draw them with the seed `N`")
+	flags.Var(atLeast(1, &options.Limit), "limit", "write only the first `N` matches")
 	flags.Var(atLeast(0, &options.Context), "context", "add the `N` sentences before and after each match, within its document")
 	flags.BoolVar(&options.Probable, "probable", false, "find every candidate among the best trees, with its probability")
 	flags.Var(atLeast(1, &options.Check), "check", "write a sheet of `N` candidates to judge, drawn with --seed")

@@ -37,6 +37,7 @@ type Options struct {
 
 	Sample int // if above 0, only this many matches are written, drawn with Seed
 	Seed   uint64
+	Limit  int // if above 0, only the first so many are written
 
 	// Context adds so many sentences of the same document on each side of a match.
 	Context int
@@ -93,7 +94,25 @@ func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, optio
 			return err
 		}
 	}
-	if options.Count {
+	return s.write(ctx, e, out, options)
+}
+
+// Write stores a search's matches as Run does.
+func (s *Search) Write(ctx context.Context, e *env.Env, out run.Output, options Options) error {
+	if options.Query != (queries.Choice{}) || options.Example != "" || options.Probable || options.Check > 0 {
+		return usage.Errorf("the search is made already, and takes no query, --example, --probable or --check")
+	}
+	if err := options.check(out); err != nil {
+		return err
+	}
+	return s.write(ctx, e, out, options)
+}
+
+func (s *Search) write(ctx context.Context, e *env.Env, out run.Output, options Options) error {
+	switch {
+	case isPage(out):
+		return s.writePage(ctx, e, out, options)
+	case options.Count:
 		return s.writeCounts(ctx, e, out, options)
 	}
 	return s.writeMatches(ctx, e, out, options)
@@ -105,6 +124,10 @@ func (o Options) check(out run.Output) error {
 		return usage.Errorf("--example makes the query, and does not go with another, or with --syntax")
 	case o.Example == "" && (o.Match != "" || o.AnyOrder):
 		return usage.Errorf("--match and --any-order need --example")
+	case isPage(out):
+		return o.checkForPage(out)
+	case o.Limit > 0 && (o.Check > 0 || o.Count || out.IsFolder()):
+		return usage.Errorf("--limit does not go with --check, --count or a folder as the output")
 	case o.Check > 0 && (o.Count || o.Checked != "" || o.Sample > 0 || o.Draw || o.Sentences):
 		return usage.Errorf("--check writes a sheet, and does not go with --count, --checked, --sample, --draw or --sentences")
 	case len(o.By) > 0 && !o.Count:
@@ -137,7 +160,7 @@ func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, o
 		return err
 	}
 	sc := s.seek(e, need{uses: view.uses, context: options.Context})
-	if options.Sample == 0 {
+	if options.Sample == 0 && options.Limit == 0 {
 		r := sc.run()
 		r.Output, r.Layout = out, view.Layout
 		r.Step.Settings = step.Settings{"sentences": step.Flag(options.Sentences)}.With(r.Step.Settings)
@@ -151,7 +174,7 @@ func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, o
 	file := run.File[found]{Output: out, Layout: view.Layout, SkipBad: s.corpus.Input().SkipBad, Settings: func() step.Settings { return settings }}
 	return file.Write(ctx, e, func(ctx context.Context, results chan<- []found) (err error) {
 		var matches []queries.Match
-		if matches, settings, err = sample(ctx, sc, options.Sample, options.Seed); err != nil {
+		if matches, settings, err = s.some(ctx, sc, options); err != nil {
 			return err
 		}
 		return pipeline.Send(ctx, results, bySentence(matches))

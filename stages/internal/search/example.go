@@ -45,11 +45,8 @@ func fromExample(ctx context.Context, e *env.Env, c *corpus.Corpus, shelf models
 
 // ParseExample parses a text as one sentence, and leaves out what the corpus's trees lack.
 func ParseExample(ctx context.Context, e *env.Env, c *corpus.Corpus, shelf models.Shelf, with Reparsing, example string) (*tree.Sentence, error) {
-	model, err := chooseModel(e, c, shelf, with.Model)
+	model, err := ModelFor(ctx, e, c, shelf, with)
 	if err != nil {
-		return nil, err
-	}
-	if err := parse.OpenEncoder(ctx, e, model, with.Encoder); err != nil {
 		return nil, err
 	}
 	cutter := text.NewCutter(&formats.Input{ReadOptions: formats.ReadOptions{Language: model.Info().Language}})

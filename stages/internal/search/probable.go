@@ -43,11 +43,8 @@ func (s *Search) Probable(ctx context.Context, e *env.Env, shelf models.Shelf, w
 	if s.corpus.Input().RemovePunctuation {
 		return nil, usage.Errorf("the sentences are parsed again, which needs the words that --remove-punctuation takes out")
 	}
-	model, err := chooseModel(e, s.corpus, shelf, with.Model)
+	model, err := ModelFor(ctx, e, s.corpus, shelf, with)
 	if err != nil {
-		return nil, err
-	}
-	if err := parse.OpenEncoder(ctx, e, model, with.Encoder); err != nil {
 		return nil, err
 	}
 	calibration, err := probable.CalibrationOf(model.Info())
@@ -57,6 +54,15 @@ func (s *Search) Probable(ctx context.Context, e *env.Env, shelf models.Shelf, w
 	wider := *s
 	wider.ranker = &ranker{model, calibration}
 	return &wider, err
+}
+
+// ModelFor returns the model with which a corpus is parsed again, with its encoder open.
+func ModelFor(ctx context.Context, e *env.Env, c *corpus.Corpus, shelf models.Shelf, with Reparsing) (*parser.Model, error) {
+	model, err := chooseModel(e, c, shelf, with.Model)
+	if err != nil {
+		return nil, err
+	}
+	return model, parse.OpenEncoder(ctx, e, model, with.Encoder)
 }
 
 func chooseModel(e *env.Env, c *corpus.Corpus, shelf models.Shelf, name string) (model *parser.Model, err error) {
