@@ -84,7 +84,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	job := &stages.Job{Stdout: stdout, Models: builtInModels}
 	logging := logOptions{format: "console"}
 	root := newRootCommand(job, &logging)
-	root.AddCommand(newServeCommand(job))
+	root.AddCommand(newBrowseCommand(job), newServeCommand(job)) // serve carries out neither
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

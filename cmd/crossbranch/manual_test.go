@@ -114,7 +114,7 @@ func (g flagGroup) rows() []string {
 func commandsPage() string {
 	job := &stages.Job{Models: builtInModels}
 	root := newRootCommand(job, &logOptions{format: "console"})
-	root.AddCommand(newServeCommand(job))
+	root.AddCommand(newBrowseCommand(job), newServeCommand(job))
 
 	var page strings.Builder
 	fmt.Fprintf(&page, "# Commands\n\n%s\n\n| command | |\n| --- | --- |\n", asMarkdown(root.Long))

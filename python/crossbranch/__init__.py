@@ -9,17 +9,19 @@ A function's further keywords are its command's flags: `--max-length 40` is
 `max_length=40`, and `--from` is `format`. docs/python.md is the manual.
 """
 
+from ._browse import Workbench, browse
 from ._corpus import close, evaluate, models, oracle, read, read_batches, search, stats
 from ._errors import CrossbranchWarning, Error, InputError, MissingFileError, ProcessError, UsageError
 from ._parser import Parser, parse, parse_batches, parse_to
 from ._progress import Progress
-from ._tables import Parses, Table
+from ._tables import Matches, Parses, Table
 from ._tree import Node, Phrase, SecondaryEdge, Tree, Word
 
 __all__ = [
     "CrossbranchWarning",
     "Error",
     "InputError",
+    "Matches",
     "MissingFileError",
     "Node",
     "Parser",
@@ -32,6 +34,8 @@ __all__ = [
     "Tree",
     "UsageError",
     "Word",
+    "Workbench",
+    "browse",
     "close",
     "evaluate",
     "models",

@@ -17,7 +17,7 @@ import pyarrow as pa
 from . import _frames, _process
 from ._command import Command, FilePath, Option, Stream
 from ._ids import Ids
-from ._tables import Parses, Table, query_arguments
+from ._tables import Parses, Table, query_arguments, searched
 
 Corpus = FilePath | Iterable[Any]
 
@@ -39,7 +39,7 @@ def search(query: str | None = None, corpus: Corpus = (), **options: Option) -> 
     """Like Parses.search, for a corpus that need not fit in memory. It uses the corpus's index, if there is one."""
     command, ids = _command("search", corpus, options)
     command.arguments = [*query_arguments(query, options), *command.arguments]
-    return Table(command.table(), ids)
+    return searched(command, ids)
 
 
 def oracle(corpus: Corpus, **options: Option) -> Table:

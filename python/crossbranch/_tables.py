@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import base64
 import html
 import operator
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, overload
 
 import pyarrow as pa
 
 from ._command import Command, FilePath, Option, Stream
+from ._errors import Error
 from ._ids import Ids
 from ._tree import Tree, visible
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _SHOWN_ROWS = 10
+_SHOWN_TREES = 5
 _SHOWN_CHARACTERS = 100
 
 
@@ -102,6 +105,47 @@ class Table(_Rows):
         return self._html(self.columns)
 
 
+class Matches(Table):
+    """A row for each match. Its rows hold no trees, so to show those it searches again."""
+
+    def __init__(self, command: Command, ids: Ids) -> None:
+        self._arguments = command.arguments
+        self._batches = list(command.stdin.batches) if command.stdin else None
+        self._options = {name: value for name, value in command.options.items() if name not in ("columns", "progress")}
+        super().__init__(command.table(), ids)
+
+    def draw(self, to: Literal["text", "svg", "tikz"] = "text", limit: int = _SHOWN_TREES, **options: Option) -> str:
+        """Return the trees of the first matches, with their nodes marked."""
+        shown = max(min(limit, len(self)), 1)
+        return self._again(draw=True, context=None, to=None if to == "text" else to, limit=shown, **options).decode()
+
+    def save(self, path: FilePath, **options: Option) -> None:
+        """Write what the search command's -o does: "hits.html" is a page for a colleague."""
+        self._again(output=os.fspath(path), **options)
+
+    def _again(self, **options: Option) -> bytes:
+        stdin = Stream(self._batches) if self._batches else None
+        return Command("search", self._arguments, self._options | options, stdin, silent=True).output()
+
+    def _repr_html_(self) -> str:
+        if not len(self):
+            return super()._repr_html_()
+        try:
+            # An image is the one form that notebooks show even where they are not trusted.
+            source = "data:image/svg+xml;base64," + base64.b64encode(self.draw("svg").encode()).decode()
+            trees = f'<img src="{source}" alt="the trees of the first matches" style="max-width: none">'
+        except Error as error:
+            trees = html.escape(f"The trees cannot be shown: {error}")
+        return f'{super()._repr_html_()}<div style="overflow: auto; max-height: 50em">{trees}</div>'
+
+
+def searched(command: Command, ids: Ids) -> Table:
+    """Run a search command."""
+    if any(command.options.get(name) for name in ("count", "sentences", "check")):
+        return Table(command.table(), ids)
+    return Matches(command, ids)
+
+
 class Parses(_Rows, Sequence[Tree]):
     """The sentence table (docs/tables.md), and a sequence of its trees."""
 
@@ -139,7 +183,7 @@ class Parses(_Rows, Sequence[Tree]):
         With example= in place of a query, the result's metadata["query"] is the one that was made.
         """
         arguments = [*query_arguments(query, options), "-"]
-        return Table(Command("search", arguments, options, Stream.of(self._table)).table(), self._ids)
+        return searched(Command("search", arguments, options, Stream.of(self._table)), self._ids)
 
     def matching(self, query: str | None = None, **options: Option) -> Parses:
         """Return the sentences in which a query has a match."""
