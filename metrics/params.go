@@ -1,18 +1,17 @@
 package metrics
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/crossbranch/crossbranch/configs"
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/textfile"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -70,19 +69,24 @@ func Proper() *Params {
 // LoadParams returns the built-in parameters proper or spmrl, or else reads the
 // named file. If proper.prm or spmrl.prm is not a file, it is built in too.
 func LoadParams(name string) (*Params, error) {
-	data, err := configs.Eval.ReadFile("eval/" + name + ".prm")
+	text, err := builtInParams(name + ".prm")
 	if err != nil {
-		data, err = os.ReadFile(name)
+		text, err = textfile.Read(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		if data, err = configs.Eval.ReadFile("eval/" + name); err != nil {
+		if text, err = builtInParams(name); err != nil {
 			return nil, fmt.Errorf("%s is neither a parameter file nor one of the built-in proper and spmrl", name)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return ReadParams(name, bytes.NewReader(data))
+	return ReadParams(name, strings.NewReader(text))
+}
+
+func builtInParams(file string) (string, error) {
+	data, err := configs.Eval.ReadFile("eval/" + file)
+	return string(data), err
 }
 
 // ReadParams reads an EVALB parameter file, with disco-dop's further keys.

@@ -67,3 +67,12 @@ func TestAMissingEncoderSaysWhatToDo(t *testing.T) {
 	mustFail(t, exitFailed, "an encoder's folder needs", "parse", text, "-m", model, "--encoder", t.TempDir())
 	mustFail(t, exitUsage, "this one has none", "parse", text, "--encoder", t.TempDir())
 }
+
+func TestAModelFromATableKnowsItsHeadRules(t *testing.T) {
+	table, model := filepath.Join(t.TempDir(), "trees.parquet"), filepath.Join(t.TempDir(), "toy.model")
+	mustRun(t, "convert", toyTreebank, "--heads", "tiger", "-o", table)
+	mustRun(t, "train", table, "--dev", table, "-c", toyConfig, "--set", "epochs=1", "-o", model)
+	if info, _ := mustRun(t, "info", model, "--json"); !strings.Contains(info, `"heads": "tiger"`) {
+		t.Errorf("the model is %s", info)
+	}
+}

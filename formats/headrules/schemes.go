@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 	"sync"
 
 	"github.com/crossbranch/crossbranch/configs"
+	"github.com/crossbranch/crossbranch/internal/textfile"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -47,13 +47,12 @@ func Load(scheme string) (*tree.HeadRules, error) {
 	case "given":
 		return tree.GivenHeads, nil
 	}
-	file, err := os.Open(scheme)
+	text, err := textfile.Read(scheme)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%q is neither a head scheme (%s) nor a file", scheme, strings.Join(Names(), ", "))
 	}
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	return Parse(scheme, file)
+	return Parse(scheme, strings.NewReader(text))
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/crossbranch/crossbranch/configs"
+	"github.com/crossbranch/crossbranch/internal/textfile"
 	"github.com/crossbranch/crossbranch/oracle"
 	"github.com/crossbranch/crossbranch/parser/internal/network"
 )
@@ -79,13 +79,14 @@ func LoadConfig(name string, overrides ...string) (Config, error) {
 
 func readSettings(names ...string) (s settings, err error) {
 	for _, layer := range append([]string{DefaultConfig}, names...) {
-		text, err := configs.Training.ReadFile("training/" + layer + ".toml")
+		builtIn, err := configs.Training.ReadFile("training/" + layer + ".toml")
+		text := string(builtIn)
 		if err != nil {
-			if text, err = os.ReadFile(layer); err != nil {
+			if text, err = textfile.Read(layer); err != nil {
 				return s, fmt.Errorf("%w, and the built-in configs are %s", err, strings.Join(ConfigNames(), ", "))
 			}
 		}
-		if err := s.read(string(text)); err != nil {
+		if err := s.read(text); err != nil {
 			return s, fmt.Errorf("%s: %w", layer, err)
 		}
 	}

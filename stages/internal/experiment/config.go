@@ -13,6 +13,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/crossbranch/crossbranch/configs"
+	"github.com/crossbranch/crossbranch/internal/textfile"
 	"github.com/crossbranch/crossbranch/internal/usage"
 )
 
@@ -90,8 +91,9 @@ func Names() []string {
 	return files
 }
 
-func builtIn(name string) ([]byte, error) {
-	return configs.Experiments.ReadFile("experiments/" + name + ".toml")
+func builtIn(name string) (string, error) {
+	text, err := configs.Experiments.ReadFile("experiments/" + name + ".toml")
+	return string(text), err
 }
 
 // Load returns a built-in experiment, or else reads a file, whose paths are
@@ -100,7 +102,7 @@ func Load(name string) (*Config, error) {
 	text, err := builtIn(name)
 	isFile := err != nil
 	if isFile {
-		text, err = os.ReadFile(name)
+		text, err = textfile.Read(name)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s is neither a file nor one of the built-in experiments: %s", name, strings.Join(Names(), ", "))
@@ -111,7 +113,7 @@ func Load(name string) (*Config, error) {
 		Title: name, Training: "paper", Seeds: []uint64{1}, Restarts: 1, Folds: 5, Beam: 16, Score: "dev", Params: "proper",
 		Measures: []string{"precision", "recall", "f1", "exact", "disc_f1"},
 	}
-	if err := c.decode(string(text)); err != nil {
+	if err := c.decode(text); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if len(c.Variants) == 0 {
@@ -144,7 +146,7 @@ func (c *Config) decode(text string) error {
 		if err != nil {
 			return fmt.Errorf("base %q is not one of %s", head.Base, strings.Join(Names(), ", "))
 		}
-		if err := c.decode(string(base)); err != nil {
+		if err := c.decode(base); err != nil {
 			return err
 		}
 	}

@@ -164,7 +164,11 @@ func ReadTreebank(ctx context.Context, e *env.Env, in corpus.Input) (trees []*tr
 	if err == nil && len(trees) == 0 {
 		err = fmt.Errorf("%s: no trees to train with", strings.Join(in.Paths, ", "))
 	}
-	return trees, reader.HeadScheme(), err
+	// A table's heads are given, but it may say which rules gave them.
+	if headScheme = reader.Findings()["heads"]; strings.Contains(headScheme, ",") {
+		headScheme = reader.HeadScheme()
+	}
+	return trees, headScheme, err
 }
 
 // GuessLanguage returns the code of a treebank's language, or nothing.
