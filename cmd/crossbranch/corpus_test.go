@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/internal/testkit"
 	"github.com/crossbranch/crossbranch/stages"
@@ -101,10 +103,10 @@ func TestWhatIsMadeOfParsesKeepsTheirProvenance(t *testing.T) {
 		}
 		last = next
 	}
-	mustRun(t, "parse", parsed, "-m", "de", "-o", other)
+	mustRun(t, "parse", parsed, "-m", "de", "--given", "phrases", "-o", other)
 	mustRun(t, "convert", parsed, other, "-o", dir+"/both.parquet")
-	if got := metadataOf(t, dir+"/both.parquet")["model"]; got != "nl,de" {
-		t.Errorf("the model of two is %q", got)
+	if got := metadataOf(t, dir+"/both.parquet"); got["model"] != "nl,de" || got["given"] != "unknown,phrases" {
+		t.Errorf("two tables together have %v", got)
 	}
 }
 
@@ -181,4 +183,49 @@ func TestVariantsComeWithTheirPredictorsAndShares(t *testing.T) {
 		}
 	}
 	mustFail(t, exitUsage, "has no node", "search", "@relative-placement", trees, "--columns", "crossed(a,b)")
+}
+
+func TestMorphologyIsAColumnInEachScheme(t *testing.T) {
+	const german = `#BOS 1
+Mit	APPR	--	AC	501
+Leuten	NN	%s	NK	501
+sprach	VVFIN	--	HD	502
+er	PPER	--	SB	502
+die	PRELS	--	SB	500
+sangen	VVFIN	--	HD	500
+#500	S	--	RC	501
+#501	PP	--	MO	502
+#502	S	--	--	0
+#EOS 1
+`
+	for _, morph := range []string{"Dat.Pl.*", "Case=Dat|Number=Plur"} {
+		trees := filepath.Join(t.TempDir(), "de.parquet")
+		mustRun(t, "convert", writeFile(t, "de.export", fmt.Sprintf(german, morph)), "-o", trees)
+		got, _ := mustRun(t, "search", "@relative-placement", trees, "--count", "--to", "csv", "--by", "host.pos,noun,noun(host).Case,n=noun(host).Number")
+		if !strings.HasPrefix(got, "host_pos,noun,noun_host_Case,n,variant,") || !strings.Contains(got, "APPR,Leuten,Dat,Plur,extraposed,1,") {
+			t.Errorf("with %s, got\n%s", morph, got)
+		}
+		mustFail(t, exitUsage, "cannot follow", "search", "@relative-placement", trees, "--columns", "crossed(host,clause).Case")
+	}
+}
+
+func TestSmallFilesAreReadInAnyEncoding(t *testing.T) {
+	trees, out := searchTreebank(t, dutchTrees...), newFolder(t)
+	// Each has a fault that shows only once the file is understood.
+	for _, test := range []struct {
+		text, want string
+		args       []string
+	}{
+		{"größe = 1", "expected", []string{"search", "[]", trees, "--macros"}},
+		{"[mine]\nabout = 'ß'", "mine must be a table", []string{"search", "@mine", trees, "--queries"}},
+		{"NP sideways N", "is not a direction", []string{"convert", trees, "--heads"}},
+		{"CUTOFF_LEN many", "takes one whole number", []string{"eval", trees, trees}},
+		{"colour = 'weiß'", "no setting colour", []string{"train", trees, "--dev", trees, "-o", out + "m", "-c"}},
+		{"version = 99", "has version 99", []string{"experiment", "-o", out}},
+	} {
+		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(test.text+"\n", "\n", "\r\n"))
+		if _, log, _ := crossbranch(t, append(test.args, writeFile(t, "small.txt", wide))...); !strings.Contains(log, test.want) {
+			t.Errorf("%q does not say %q: %s", test.args, test.want, log)
+		}
+	}
 }

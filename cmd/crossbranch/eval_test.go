@@ -121,3 +121,16 @@ func BenchmarkEval5000Pairs(b *testing.B) {
 		mustRun(b, "eval", gold, parses)
 	}
 }
+
+func TestEvalScoresAQueryByGroups(t *testing.T) {
+	extraposed, inSitu := dutchTrees[0], dutchTrees[6]
+	missed := strings.Replace(extraposed, "REL/mod/501", "REL/mod/502", 1)
+	gold, parses := searchTreebank(t, extraposed, extraposed, inSitu), searchTreebank(t, extraposed, missed, inSitu)
+	stdout, _ := mustRun(t, "eval", gold, parses, "--query", "@relative-placement", "--by", "crossed(host,clause):1")
+	for _, want := range []string{"all 3 2 66.67 20.8 to 93.9 2 2 100.00", "<1 1 1 100.00 20.7 to 100.0", ">=1 2 1 50.00 9.5 to 90.5 1 1 100.00"} {
+		if !strings.Contains(strings.Join(strings.Fields(stdout), " "), want) {
+			t.Errorf("%q is not in\n%s", want, stdout)
+		}
+	}
+	mustFail(t, exitUsage, "--by needs --query", "eval", gold, parses, "--by", "id")
+}

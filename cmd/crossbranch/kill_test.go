@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -82,6 +83,7 @@ func TestTheRealBinary(t *testing.T) {
 		t.Fatalf("%v\n%s", err, log)
 	}
 	t.Run("resumes", func(t *testing.T) { testResuming(t, binary) })
+	t.Run("grows", func(t *testing.T) { testKillsWhileGrowing(t, binary) })
 	t.Run("locks", func(t *testing.T) { testLocksAndStandardInput(t, binary) })
 	t.Run("stops", func(t *testing.T) { testOneSignalStops(t, binary) })
 }
@@ -190,6 +192,36 @@ func testResuming(t *testing.T, binary string) {
 			}
 			sameParts(t, out, want)
 		})
+	}
+}
+
+// testKillsWhileGrowing kills each addition as it enters the books, and then at work.
+func testKillsWhileGrowing(t *testing.T, binary string) {
+	corpus, out, whole := t.TempDir(), newFolder(t), filepath.Join(t.TempDir(), "whole.parquet")
+	parse := []string{"parse", corpus, "-m", toyModel, "--beam", "1", "-j", "1", "-o"}
+	add := slices.Concat(parse, []string{out, "--add", "--commit-every", "10ms"})
+	var kept []string
+	kills := 0
+	for round := range 3 {
+		writeFile(t, filepath.Join(corpus, fmt.Sprint(round, ".tok")), tokenised(uint64(round), 1500))
+		for _, sign := range []string{".*", "_shard-*", "part-*", "part-*"} {
+			before, p := countFiles(out, sign), start(t, append([]string{binary}, add...)...)
+			p.await(func() bool { return countFiles(out, sign) > before })
+			if _ = p.Process.Kill(); p.status() > exitDone {
+				t.Fatal(&p.log)
+			} else if p.status() != exitDone {
+				kills++
+			}
+			if round > 0 {
+				sameRows(t, rowsOf(t, out, "--allow-unfinished")[:len(kept)], kept)
+			}
+		}
+		mustRun(t, add...)
+		kept = rowsOf(t, out)
+	}
+	mustRun(t, append(parse, whole)...)
+	if sameParts(t, out, rowsOf(t, whole)); kills == 0 {
+		t.Error("no run was killed")
 	}
 }
 

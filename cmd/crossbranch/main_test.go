@@ -51,6 +51,15 @@ func writeFile(t testing.TB, name, content string) string {
 	return name
 }
 
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}
+
 func TestWrongUsageHasItsOwnStatus(t *testing.T) {
 	in := writeFile(t, "in.tok", "een zin\n")
 	for want, args := range map[string][]string{

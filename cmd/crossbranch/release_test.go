@@ -10,7 +10,7 @@ import (
 	"github.com/crossbranch/crossbranch/nn"
 )
 
-// enterCopy works in a copy of a folder that the first release has written. Such
+// enterCopy works in a copy of a folder that an earlier version has written. Such
 // a fixture must never be made again.
 func enterCopy(t *testing.T, fixture string) {
 	t.Helper()
@@ -67,4 +67,26 @@ func TestAnExperimentOfTheFirstReleaseKeepsItsRuns(t *testing.T) {
 	if err != nil || !strings.Contains(string(added), `"rounded": "false"`) {
 		t.Errorf("a new run is not trained as the old one was: %v\n%s", err, added)
 	}
+}
+
+func TestASheetOfVersion1StillCorrectsItsCounts(t *testing.T) {
+	enterCopy(t, "testdata/sheet-v1")
+	for _, sheet := range []string{"sheet.csv", "sheet.xlsx"} {
+		got, _ := mustRun(t, "search", placements, "parses.export", "--count", "--checked", sheet, "--to", "csv")
+		if want := readFile(t, "counts.csv"); got != want {
+			t.Errorf("%s gives\n%swant\n%s", sheet, got, want)
+		}
+	}
+}
+
+func TestAGrownDataSetOfVersion2FinishesAndGrowsOn(t *testing.T) {
+	model := writeFile(t, "toy.model", readFile(t, toyModel))
+	enterCopy(t, "testdata/grown-v2")
+	parse := []string{"parse", "a.tok", "b.tok", "c.tok", "-m", model, "--precision", "int8", "--columns", "source,sentence,words,tree"}
+	mustRun(t, append(parse, "-o", "out/", "--add", "--shard", "1/2")...)
+	path, _ := filepath.Abs("d.tok")
+	writeFile(t, path, tokenised(1, 3))
+	mustRun(t, append(parse, "d.tok", "-o", "out/", "--add")...)
+	mustRun(t, append(parse, "d.tok", "-o", "whole.parquet")...)
+	sameRows(t, slices.Sorted(slices.Values(rowsOf(t, "out"))), slices.Sorted(slices.Values(rowsOf(t, "whole.parquet"))))
 }

@@ -118,6 +118,12 @@ func TestASheetOfAllCandidatesGivesItsYeses(t *testing.T) {
 func TestASheetSurvivesASpreadsheet(t *testing.T) {
 	parsed := parsedStudy(t)
 	sheet := gridOf(t, "search", placements, parsed, "--check", "30", "--context", "1")
+	if got := strings.Join(sheet[0][:7], " "); got != "row verdict note candidate variant context_before context_after" {
+		t.Errorf("the first columns are %s", got)
+	}
+	if got := *sheet.at(1, "candidate"); !strings.Contains(got, "*"+*sheet.at(1, "pp_head")+"*") {
+		t.Errorf("no head is marked in %s", got)
+	}
 	count := []string{"search", placements, parsed, "--count", "--by", "source", "--checked"}
 	want, _ := mustRun(t, append(count, sheet.judged(30, "yes", "no").save(t, ','))...)
 	for _, words := range [][2]string{{"Y", "N"}, {"ja", "Nee"}, {"1", "0"}, {"WAHR", " FALSCH"}} {

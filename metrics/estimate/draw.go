@@ -98,8 +98,14 @@ func Draw(units []Unit[[]Candidate], unseen map[string]Quantity, size int, seed 
 		return cmp.Or(cmp.Compare(a.Variant, b.Variant), cmp.Compare(math.Round(10*a.Probability), math.Round(10*b.Probability)))
 	})
 	worth, ones := make([]float64, len(pool)), slices.Repeat([]float64{1}, len(pool))
+	// A share is most precise when its variants' relative errors weigh alike. A very
+	// rare variant must not take the whole sheet, though.
+	rarest := 1.0
+	for _, c := range pool {
+		rarest += c.SentenceWeight * c.Probability / 100
+	}
 	for i, c := range pool {
-		worth[i] = c.SentenceWeight * math.Sqrt(c.doubt()) / math.Sqrt(mass[c.Variant]+1)
+		worth[i] = c.SentenceWeight * math.Sqrt(c.doubt()) / (mass[c.Variant] + rarest)
 	}
 	var cases []Case
 	next := random.Float64()

@@ -44,6 +44,11 @@ def search(bench: Bench) -> str:
     return timed(bench.script("benchmark_search.py", bench.data))
 
 
+def check(bench: Bench) -> str:
+    """`scripts/benchmark_counts.py` times `search --check 200` on copies of a parsed Dutch text, against parsing as many words."""
+    return timed(bench.script("benchmark_counts.py", bench.data, "--binary", bench.program))
+
+
 def python(bench: Bench) -> str:
     """`scripts/benchmark-python.py` counts the CPU time of Python and the program together, with `nl`."""
     return timed(bench.script("benchmark-python.py", bench.data / "text/dutch.tok.gz", "--rounds", "1"))
@@ -61,6 +66,7 @@ SECTIONS: dict[str, Figure] = {
     "Share of the core's peak": peak,
     "Serial stages": serial,
     "Search": search,
+    "Drawing a sheet": check,
     "Python": python,
     "Reading and writing": formats,
 }

@@ -15,7 +15,7 @@ import (
 // inherited are the keys of a table's metadata that hold for its trees, and so for
 // whatever is made of those.
 var inherited = []string{
-	"model", "model_file", "model_hash", "model_chosen_by", "beam", "kbest", "confidence", "retag",
+	"model", "model_file", "model_hash", "model_chosen_by", "beam", "kbest", "confidence", "retag", "given",
 	"precision", "kernels", "arithmetic", "lang", "heads", headsChosenBy,
 }
 

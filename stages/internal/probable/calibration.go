@@ -18,8 +18,8 @@ type Calibration struct {
 	Hash     string `toml:"hash"`
 	Language string `toml:"language"`
 
-	// A candidate's log-odds are the sum of these, each times its entry in Features.
-	Weights [3]float64 `toml:"weights"`
+	// A candidate's log-odds are the sum of these, each times its entry in Evidence.Features.
+	Weights [5]float64 `toml:"weights"`
 
 	// UnseenPerMissed is how many matches were no candidate, for each that was one
 	// only in the next-best trees.
@@ -34,7 +34,7 @@ type Calibration struct {
 
 // A QueryCalibration is how a named query differed from the rest.
 type QueryCalibration struct {
-	Offset float64 `toml:"offset"` // of the log-odds
+	Weights [2]float64 `toml:"weights"`
 
 	// Seen and Unseen count its gold matches that were a candidate, and that were none.
 	Seen   int `toml:"seen"`
@@ -49,22 +49,40 @@ type File struct {
 // Key names a query's variant, which may be empty.
 func Key(query, variant string) string { return strings.TrimSpace(query + " " + variant) }
 
-// Features are what a candidate's probability follows from.
-func Features(support float64, inBest bool) [3]float64 {
-	const margin = 0.005 // 32 trees tell no more
-	support = min(max(support, margin), 1-margin)
-	features := [3]float64{1, math.Log(support / (1 - support))}
-	if inBest {
-		features[2] = 1
+// Evidence is what a candidate's probability follows from.
+type Evidence struct {
+	Support float64 // the share of the best trees' weight that has it
+	InBest  bool
+	Words   int // of its sentence: the best trees of a long one show fewer of its doubts
+}
+
+// Features are what the Weights apply to: a constant, the logarithms of the support and
+// of the rest, being in the best tree, and the support's log-odds scaled by the length.
+// Then come those for a query's own two weights.
+func (e Evidence) Features() (general [5]float64, own [2]float64) {
+	const (
+		margin                         = 0.005 // 32 trees tell no more
+		shortest, usualLength, longest = 4, 18, 60
+	)
+	support := min(max(e.Support, margin), 1-margin)
+	pro, contra := math.Log(support), math.Log(1-support)
+	length := math.Log(float64(min(max(e.Words, shortest), longest)) / usualLength)
+	general = [...]float64{1, pro, contra, 0, length * (pro - contra)}
+	if e.InBest {
+		general[3] = 1
 	}
-	return features
+	return general, [...]float64{1, pro - contra}
 }
 
 // Probability is that of a candidate of the query and variant with that key.
-func (c Calibration) Probability(key string, support float64, inBest bool) float64 {
-	logOdds := c.Queries[key].Offset
-	for i, feature := range Features(support, inBest) {
-		logOdds += c.Weights[i] * feature
+func (c Calibration) Probability(key string, e Evidence) float64 {
+	general, own := e.Features()
+	logOdds := 0.0
+	for i, weight := range c.Weights {
+		logOdds += weight * general[i]
+	}
+	for i, weight := range c.Queries[key].Weights {
+		logOdds += weight * own[i]
 	}
 	return 1 / (1 + math.Exp(-logOdds))
 }

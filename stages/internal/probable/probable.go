@@ -27,9 +27,12 @@ func ParserOptions() parser.Options { return parser.Options{Beam: trees, KBest: 
 type Candidate struct {
 	queries.Match
 
-	Key     string  // the same for the matches that count as one
-	Support float64 // the share of the best trees' weight that has it
+	Key     string // the same for the matches that count as one
+	Support float64
 }
+
+// Evidence is what speaks for the candidate.
+func (c Candidate) Evidence() Evidence { return Evidence{c.Support, c.InBest, len(c.Sentence.Words)} }
 
 // A Finder finds candidates. It serves one goroutine.
 type Finder struct {

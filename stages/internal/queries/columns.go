@@ -171,7 +171,7 @@ func (q *Compiled) plain(name string, kept []tree.Field) (Column, error) {
 	}
 	function, arguments, isCall := strings.Cut(name, "(")
 	if isCall && function != "distance" {
-		return relationColumn(function, strings.TrimSuffix(arguments, ")"), nodes)
+		return relationColumn(function, arguments, nodes)
 	}
 	value, err := q.NewValue(name)
 	if err == nil {

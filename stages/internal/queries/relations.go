@@ -21,7 +21,7 @@ type relation struct {
 
 var relations = map[string]relation{
 	"crossed": {2, tree.IntField, func(s *tree.Sentence, n []*tree.Node) string { return strconv.Itoa(crossed(s, n[0], n[1])) }},
-	"noun":    {1, tree.StringField, func(s *tree.Sentence, n []*tree.Node) string { return nounOf(s, n[0]) }},
+	"noun":    {1, tree.StringField, lemmaOfNoun},
 	"placement": {2, tree.StringField, func(s *tree.Sentence, n []*tree.Node) string {
 		if crossed(s, n[0], n[1]) > 0 {
 			return "extraposed"
@@ -30,10 +30,26 @@ var relations = map[string]relation{
 	}},
 }
 
-func relationColumn(name, arguments string, shown []Shown) (Column, error) {
-	r, ok := relations[strings.TrimSpace(name)]
-	if !ok {
-		return Column{}, fmt.Errorf("the relations are distance, %s", strings.Join(slices.Sorted(maps.Keys(relations)), ", "))
+// relationOf takes what stands before a relation's parentheses, and what after them.
+func relationOf(name, after string) (relation, error) {
+	r, known := relations[name]
+	feature, hasFeature := strings.CutPrefix(after, ".")
+	switch {
+	case !known:
+		return r, fmt.Errorf("the relations are distance, %s", strings.Join(slices.Sorted(maps.Keys(relations)), ", "))
+	case name == "noun" && hasFeature:
+		return featureOfNoun(feature)
+	case after != "":
+		return r, fmt.Errorf("%q cannot follow %s(…)", after, name)
+	}
+	return r, nil
+}
+
+func relationColumn(name, rest string, shown []Shown) (Column, error) {
+	arguments, after, _ := strings.Cut(rest, ")")
+	r, err := relationOf(strings.TrimSpace(name), after)
+	if err != nil {
+		return Column{}, err
 	}
 	var places []int
 	for argument := range strings.SplitSeq(arguments, ",") {
@@ -56,7 +72,11 @@ func relationColumn(name, arguments string, shown []Shown) (Column, error) {
 		}
 		return r.value(s, nodes)
 	}
-	return Column{Type: r.kind, Uses: []string{"head", "word", "pos", "func", "lemma"}, Value: value}, nil
+	uses := []string{"head", "word", "pos", "func", "lemma"}
+	if after != "" {
+		uses = append(uses, "morph")
+	}
+	return Column{Type: r.kind, Uses: uses, Value: value}, nil
 }
 
 // between returns the positions of the words, punctuation apart, from a's head word
@@ -80,9 +100,9 @@ func crossed(s *tree.Sentence, host, phrase *tree.Node) int {
 	return len(slices.DeleteFunc(between(s, host, phrase), func(position int) bool { return slices.Contains(own, position) }))
 }
 
-// nounOf is the lemma, or else the form, of a host's head word. TIGER's prepositional
-// phrases are flat, so there it is that of the noun after the preposition.
-func nounOf(s *tree.Sentence, host *tree.Node) string {
+// nounOf is a host's head word. TIGER's prepositional phrases are flat, so there it is
+// the noun after the preposition.
+func nounOf(s *tree.Sentence, host *tree.Node) *tree.Node {
 	head := host.HeadWord()
 	if child := host.HeadChild(); child != nil && child.Function == "AC" {
 		kernel := slices.DeleteFunc(slices.Clone(host.Children), func(n *tree.Node) bool { return n.Function != "NK" })
@@ -90,5 +110,27 @@ func nounOf(s *tree.Sentence, host *tree.Node) string {
 			head = HeadsOf("negra").HeadWord(&tree.Node{Children: kernel}, s.Words)
 		}
 	}
-	return cmp.Or(s.Words[head].Lemma, s.Words[head].Form)
+	for node := range host.Preorder() {
+		if node.IsWord() && node.Position == head {
+			return node
+		}
+	}
+	return host
+}
+
+func lemmaOfNoun(s *tree.Sentence, nodes []*tree.Node) string {
+	noun := s.Words[nounOf(s, nodes[0]).HeadWord()]
+	return cmp.Or(noun.Lemma, noun.Form)
+}
+
+// featureOfNoun is the relation of noun(host).Case.
+func featureOfNoun(name string) (relation, error) {
+	feature, err := query.NewFeature(name)
+	if err != nil {
+		return relation{}, err
+	}
+	return relation{1, feature.Type(), func(s *tree.Sentence, nodes []*tree.Node) string {
+		noun := nounOf(s, nodes[0])
+		return feature.Value(s, query.Node{Node: noun, Function: noun.Function})
+	}}, nil
 }

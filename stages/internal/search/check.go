@@ -51,7 +51,8 @@ func (s *Search) Check(ctx context.Context, e *env.Env, shelf models.Shelf, opti
 		return nil, err
 	}
 	sheet := &Sheet{search: s, origin: origin{Query: s.identity(), Asked: s.asked(), Borrowed: wider.ranker.calibration.Borrowed}}
-	survey := estimate.NewSurvey[*tree.Sentence](cmp.Or(options.Words, probable.Words(options.Size)), options.Seed)
+	words := cmp.Or(options.Words, probable.Words(options.Size))
+	survey := estimate.NewSurvey[*tree.Sentence](words, options.Seed)
 	sheet.settings, err = s.newScan(e, need{everySentence: true, context: options.Context}).each(ctx, func(f found) error {
 		sheet.origin.Corpus.add(f)
 		survey.Add(f.Sentence, len(f.Words), len(f.matches) > 0)
@@ -63,7 +64,9 @@ func (s *Search) Check(ctx context.Context, e *env.Env, shelf models.Shelf, opti
 	if err != nil {
 		return nil, err
 	}
-	sheet.settings = sheet.settings.With(wider.ranker.settings()).Then(step.Settings{"check": strconv.Itoa(options.Size), "seed": strconv.FormatUint(options.Seed, 10)})
+	sheet.settings = sheet.settings.With(wider.ranker.settings()).Then(step.Settings{
+		"check": strconv.Itoa(options.Size), "check_words": strconv.Itoa(words), "seed": strconv.FormatUint(options.Seed, 10),
+	})
 	units := survey.Units()
 	e.Log.Info().Int("sentences", len(units)).Int64("of", sheet.origin.Corpus.Sentences).Msg("parsing again, for the next-best trees")
 	candidates, err := wider.rankAll(ctx, e, units)

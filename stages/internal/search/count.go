@@ -80,7 +80,8 @@ func (s *Search) Count(ctx context.Context, e *env.Env, by []string) (*Counts, e
 	for _, warning := range counts.Warnings {
 		e.Log.Warn().Msg(warning)
 	}
-	counts.settings, counts.Warnings = settings, append(sc.warnings(), counts.Warnings...)
+	counts.settings = settings.With(step.Settings{"count": "true", "by": strings.Join(counts.By, ",")})
+	counts.Warnings = append(sc.warnings(), counts.Warnings...)
 	return counts, nil
 }
 

@@ -169,7 +169,7 @@ func (s *Search) newRanking() (func([]*tree.Sentence) [][]queries.Match, error) 
 		for i, best := range probable.Reparse(p, batch) {
 			for _, c := range finder.Find(batch[i], best) {
 				key := probable.Key(s.query.Name, finder.Variant(c.Sentence, c.Nodes))
-				if c.Probability = s.ranker.calibration.Probability(key, c.Support, c.InBest); wanted(c.Sentence, c.Nodes) {
+				if c.Probability = s.ranker.calibration.Probability(key, c.Evidence()); wanted(c.Sentence, c.Nodes) {
 					all[i] = append(all[i], c.Match)
 				}
 			}

@@ -39,6 +39,9 @@ func WriteSheet(e *env.Env, out run.Output, sheet *Sheet) error {
 	if err != nil {
 		return err
 	}
+	if len(out.Columns) == 0 {
+		ofMatch = forTheJudge(ofMatch)
+	}
 	columns := []table.Column{{Name: "row", Type: tree.IntField}, {Name: "verdict"}, {Name: "note"}, {Name: "candidate"}}
 	own := []string{"row", "verdict", "note", "candidate", "weight", "key"}
 	for _, column := range headers(ofMatch) {
@@ -47,21 +50,49 @@ func WriteSheet(e *env.Env, out run.Output, sheet *Sheet) error {
 	}
 	columns = append(columns, table.Column{Name: "weight", Type: tree.FloatField}, table.Column{Name: "key"})
 
-	marker := concordanceWriter{nodes: sheet.search.query.Shown()}
 	var rows [][]table.Cell
 	for _, row := range sheet.Rows {
 		key, err := encodeKey(sheet.origin, row)
 		if err != nil {
 			return err
 		}
-		marked := strings.Join(marker.stretches(row.Sentence, marker.owners(row.Sentence, row.Nodes)), " ")
 		rows = append(rows, slices.Concat(
-			[]table.Cell{table.IntCell(int64(row.Number)), known(string(row.Verdict)), known(row.Note), known(marked)},
+			[]table.Cell{table.IntCell(int64(row.Number)), known(string(row.Verdict)), known(row.Note), known(marked(row.Match, sheet.search.query.Shown()))},
 			rowOf(ofMatch, row.Match),
 			[]table.Cell{table.FloatCell(math.Round(row.drawn.Weight*100) / 100), known(key)}))
 	}
 	out.Columns = nil
 	return run.WriteCells(e, out, format, "sheet", sheet.settings, columns, rows)
+}
+
+// marked has a match's nodes in brackets, and their phrases' head words between stars:
+// two candidates may differ in nothing else.
+func marked(match queries.Match, nodes []queries.Shown) string {
+	starred := &tree.Sentence{Words: slices.Clone(match.Sentence.Words)}
+	for _, shown := range queries.Bound(nodes, match.Nodes) {
+		if node := match.Nodes[shown.Place]; !node.IsWord() {
+			starred.Words[node.HeadWord()].Form = "*" + match.Sentence.Words[node.HeadWord()].Form + "*"
+		}
+	}
+	marker := concordanceWriter{nodes: nodes}
+	return strings.Join(marker.stretches(starred, marker.owners(starred, match.Nodes)), " ")
+}
+
+// forTheJudge puts first the columns that a verdict depends on.
+func forTheJudge(columns []matchColumn) []matchColumn {
+	var first, rest []matchColumn
+	for _, column := range columns {
+		isContext := slices.ContainsFunc(corpus.ContextColumns(), func(f tree.Field) bool { return f.Name == column.Name })
+		switch {
+		case column.Name == queries.Variant:
+			first = slices.Insert(first, 0, column)
+		case isContext:
+			first = append(first, column)
+		default:
+			rest = append(rest, column)
+		}
+	}
+	return append(first, rest...)
 }
 
 func hasContext(row Row) bool {

@@ -10,53 +10,64 @@ import (
 
 // An example is a candidate of the development trees.
 type example struct {
-	candidate
-	key string
+	general [5]float64
+	own     [2]float64
+	right   bool
+	logOdds float64 // by the weights so far
 }
 
-// fit finds the weights by logistic regression, one coordinate at a time. A query's
-// offset is held near 0 unless many candidates speak for it.
+// fit finds the weights by logistic regression, one coordinate at a time. A query's own
+// are held near 0 unless many candidates speak for them.
 func fit(s study) probable.Calibration {
-	const rounds, restraint = 300, 4
+	const rounds = 200
+	restraints := [...]float64{4, 40}
 	c := probable.Calibration{Name: s.Model, Hash: s.Hash, Language: s.Language, Queries: map[string]probable.QueryCalibration{}}
 	byKey := countUnseen(&c, s.Dev)
 	keys := slices.Sorted(maps.Keys(byKey))
-	var all []example
+	var all []*example
 	for _, key := range keys {
 		all = append(all, byKey[key]...)
 	}
 	for range rounds {
 		for i := range c.Weights {
-			slope, curve := derivatives(c, all, i)
-			c.Weights[i] += slope / curve
+			improve(&c.Weights[i], 0.01, all, func(e *example) float64 { return e.general[i] })
 		}
 		for _, key := range keys {
 			own := c.Queries[key]
-			slope, curve := derivatives(c, byKey[key], 0)
-			own.Offset += (slope - restraint*own.Offset) / (curve + restraint)
+			for i, restraint := range restraints {
+				improve(&own.Weights[i], restraint, byKey[key], func(e *example) float64 { return e.own[i] })
+			}
 			c.Queries[key] = own
 		}
 	}
-	for i, weight := range c.Weights {
-		c.Weights[i] = rounded(weight)
-	}
+	round(c.Weights[:])
 	for key, own := range c.Queries {
-		own.Offset = rounded(own.Offset)
+		round(own.Weights[:])
 		c.Queries[key] = own
 	}
 	return c
 }
 
-func rounded(x float64) float64 { return math.Round(1000*x) / 1000 }
-
-// derivatives are those of the examples' log-likelihood by one of the weights.
-func derivatives(c probable.Calibration, examples []example, weight int) (slope, curve float64) {
+// improve takes Newton's step for the weight of one feature.
+func improve(weight *float64, restraint float64, examples []*example, feature func(*example) float64) {
+	slope, curve := -restraint**weight, restraint
 	for _, e := range examples {
-		p, x := c.Probability(e.key, e.Support, e.InBest), probable.Features(e.Support, e.InBest)[weight]
-		slope, curve = slope+(one(e.Right)-p)*x, curve+p*(1-p)*x*x
+		p, x := 1/(1+math.Exp(-e.logOdds)), feature(e)
+		slope, curve = slope+(one(e.right)-p)*x, curve+p*(1-p)*x*x
 	}
-	return slope, curve
+	*weight += slope / curve
+	for _, e := range examples {
+		e.logOdds += slope / curve * feature(e)
+	}
 }
+
+func round(weights []float64) {
+	for i, weight := range weights {
+		weights[i] = rounded(weight)
+	}
+}
+
+func rounded(x float64) float64 { return math.Round(1000*x) / 1000 }
 
 func one(yes bool) float64 {
 	if yes {
@@ -66,8 +77,8 @@ func one(yes bool) float64 {
 }
 
 // countUnseen notes the gold matches that were no candidate, and returns the candidates.
-func countUnseen(c *probable.Calibration, trials []trial) map[string][]example {
-	examples := map[string][]example{}
+func countUnseen(c *probable.Calibration, trials []trial) map[string][]*example {
+	examples := map[string][]*example{}
 	count := func(key string, seen, unseen int) {
 		own := c.Queries[key]
 		own.Seen, own.Unseen = own.Seen+seen, own.Unseen+unseen
@@ -82,7 +93,9 @@ func countUnseen(c *probable.Calibration, trials []trial) map[string][]example {
 			}
 			for _, candidate := range s.Candidates {
 				key := probable.Key(t.Query, candidate.Variant)
-				if examples[key] = append(examples[key], example{candidate, key}); candidate.Right {
+				e := &example{right: candidate.Right}
+				e.general, e.own = candidate.Features()
+				if examples[key] = append(examples[key], e); candidate.Right {
 					count(key, 1, -1)
 					missed, unseen = missed+one(!candidate.InBest), unseen-1
 				}

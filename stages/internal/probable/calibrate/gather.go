@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/parser"
@@ -30,9 +31,9 @@ type sentence struct {
 }
 
 type candidate struct {
-	Support       float64
-	InBest, Right bool
-	Variant       string `json:",omitempty"`
+	probable.Evidence
+	Right   bool
+	Variant string `json:",omitempty"`
 }
 
 // A study is a model's trials of every named query that its scheme has.
@@ -60,7 +61,7 @@ func goldFiles(data, language string) (dev, test corpus.Input, err error) {
 	return dev, test, fmt.Errorf("there are no gold trees for the language %q", language)
 }
 
-func studyOf(ctx context.Context, e *env.Env, data, name string, model *parser.Model) (s study, err error) {
+func studyOf(ctx context.Context, e *env.Env, data, name string, model *parser.Model, withTest bool) (s study, err error) {
 	s = study{Model: name, Hash: model.Info().Hash, Language: model.Info().Language}
 	dev, test, err := goldFiles(data, model.Info().Language)
 	if err == nil {
@@ -69,7 +70,7 @@ func studyOf(ctx context.Context, e *env.Env, data, name string, model *parser.M
 	if err == nil {
 		s.Dev, err = trialsOn(ctx, e, dev, model)
 	}
-	if err == nil {
+	if err == nil && withTest {
 		s.Test, err = trialsOn(ctx, e, test, model)
 	}
 	return s, err
@@ -84,51 +85,58 @@ func trialsOn(ctx context.Context, e *env.Env, in corpus.Input, model *parser.Mo
 	if err != nil {
 		return nil, err
 	}
-	parses, best, err := parseTwice(model, gold)
-	if err != nil {
+	trials, finders, err := newTrials(e, reader.Corpus())
+	first, firstErr := model.NewParser(parser.Options{})
+	second, secondErr := model.NewParser(probable.ParserOptions())
+	if err := errors.Join(err, firstErr, secondErr); err != nil {
 		return nil, err
 	}
-	all, err := queries.All(queries.Choice{})
-	if err != nil {
-		return nil, err
-	}
-	for _, named := range all {
-		if named.Texts[reader.Corpus().Scheme()] == "" {
-			continue
+	const batchSentences = 50 // each has 32 trees
+	for batch := range slices.Chunk(gold, batchSentences) {
+		parses := bare(batch)
+		first.Parse(parses) // as the parse command would
+		for i, best := range probable.Reparse(second, parses) {
+			for q, finder := range finders {
+				trials[q].Sentences = append(trials[q].Sentences, judge(finder, batch[i], finder.Find(parses[i], best)))
+			}
 		}
-		q, err := queries.Compile(e, queries.Choice{Text: "@" + named.Name}, reader.Corpus())
-		if err != nil {
-			return nil, err
-		}
-		finder, err := probable.NewFinder(q, q.Heads)
-		if err != nil {
-			return nil, err
-		}
-		t := trial{Query: named.Name}
-		for i := range gold {
-			t.Sentences = append(t.Sentences, judge(finder, gold[i], finder.Find(parses[i], best[i])))
-		}
-		trials = append(trials, t)
 	}
 	return trials, nil
 }
 
-// parseTwice parses the bare words as the parse command would, and then as a search does.
-func parseTwice(model *parser.Model, gold []*tree.Sentence) (parses []*tree.Sentence, best [][]tree.Alternative, err error) {
-	first, firstErr := model.NewParser(parser.Options{})
-	second, secondErr := model.NewParser(probable.ParserOptions())
-	if err := errors.Join(firstErr, secondErr); err != nil {
+// newTrials returns an empty trial and a finder for each named query of the corpus's scheme.
+func newTrials(e *env.Env, c *corpus.Corpus) (trials []trial, finders []*probable.Finder, err error) {
+	all, err := queries.All(queries.Choice{})
+	if err != nil {
 		return nil, nil, err
 	}
-	for _, s := range gold {
-		bare := &tree.Sentence{}
-		for _, word := range s.Words {
-			bare.Words = append(bare.Words, tree.Word{Form: word.Form})
+	for _, named := range all {
+		if named.Texts[c.Scheme()] == "" {
+			continue
 		}
-		parses = append(parses, bare)
+		q, err := queries.Compile(e, queries.Choice{Text: "@" + named.Name}, c)
+		if err != nil {
+			return nil, nil, err
+		}
+		finder, err := probable.NewFinder(q, q.Heads)
+		if err != nil {
+			return nil, nil, err
+		}
+		trials, finders = append(trials, trial{Query: named.Name}), append(finders, finder)
 	}
-	first.Parse(parses)
-	return parses, probable.Reparse(second, parses), nil
+	return trials, finders, nil
+}
+
+// bare returns the sentences with nothing but their words' forms.
+func bare(gold []*tree.Sentence) (sentences []*tree.Sentence) {
+	for _, s := range gold {
+		words := make([]tree.Word, len(s.Words))
+		for i, word := range s.Words {
+			words[i].Form = word.Form
+		}
+		sentences = append(sentences, &tree.Sentence{Words: words})
+	}
+	return sentences
 }
 
 func judge(finder *probable.Finder, gold *tree.Sentence, candidates []probable.Candidate) sentence {
@@ -138,7 +146,7 @@ func judge(finder *probable.Finder, gold *tree.Sentence, candidates []probable.C
 		s.Gold[finder.Variant(gold, match.Nodes)]++
 	}
 	for _, c := range candidates {
-		s.Candidates = append(s.Candidates, candidate{c.Support, c.InBest, right[c.Key], finder.Variant(c.Sentence, c.Nodes)})
+		s.Candidates = append(s.Candidates, candidate{c.Evidence(), right[c.Key], finder.Variant(c.Sentence, c.Nodes)})
 	}
 	return s
 }
