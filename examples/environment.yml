@@ -1,4 +1,4 @@
-# What explore.ipynb needs besides the crossbranch package. Add jupyterlab to work in it.
+# What the notebooks need besides the crossbranch package. Add jupyterlab to work in them.
 name: crossbranch
 channels:
   - conda-forge

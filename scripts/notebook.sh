@@ -1,10 +1,10 @@
 #!/bin/sh
-# Runs examples/explore.ipynb without a browser, and leaves it with its outputs,
-# and as a web page, in FOLDER.
+# Runs examples/explore.ipynb and examples/extraposition/study.ipynb without a browser,
+# and leaves them with their outputs, and as web pages, in FOLDER.
 #
 # usage: scripts/notebook.sh FOLDER [INPUT]
 #
-# INPUT is a .parquet file or a data set from crossbranch, or else anything that
+# INPUT, for the first, is a .parquet file or a data set from crossbranch, or else anything that
 # crossbranch can parse; the default is examples/dutch.txt. The notebook parses a
 # .txt file in UTF-8 itself. Python comes from conda-forge, by micromamba, into
 # $NOTEBOOK_ENV (default: FOLDER/env), and the package from this checkout.
@@ -36,4 +36,5 @@ fi
 export TEXT PARSES
 
 jupyter nbconvert --to notebook --execute --output-dir "$out" "$root/examples/explore.ipynb"
-jupyter nbconvert --to html --output-dir "$out" "$out/explore.ipynb"
+WORK=$out/study jupyter nbconvert --to notebook --execute --output-dir "$out" "$root/examples/extraposition/study.ipynb"
+jupyter nbconvert --to html --output-dir "$out" "$out/explore.ipynb" "$out/study.ipynb"

@@ -11,10 +11,12 @@ A function's further keywords are its command's flags: `--max-length 40` is
 
 from ._browse import Workbench, browse
 from ._corpus import close, evaluate, models, oracle, read, read_batches, search, stats
+from ._counts import check, check_to, count
 from ._errors import CrossbranchWarning, Error, InputError, MissingFileError, ProcessError, UsageError
 from ._parser import Parser, parse, parse_batches, parse_to
 from ._progress import Progress
 from ._tables import Matches, Parses, Table
+from ._train import train
 from ._tree import Node, Phrase, SecondaryEdge, Tree, Word
 
 __all__ = [
@@ -36,7 +38,10 @@ __all__ = [
     "Word",
     "Workbench",
     "browse",
+    "check",
+    "check_to",
     "close",
+    "count",
     "evaluate",
     "models",
     "oracle",
@@ -47,4 +52,5 @@ __all__ = [
     "read_batches",
     "search",
     "stats",
+    "train",
 ]

@@ -20,6 +20,9 @@ from ._progress import Meter, Progress, Watcher
 FilePath = str | os.PathLike[str]
 Option = FilePath | int | float | bool | Sequence[str] | Sequence[int] | Callable[[Progress], None] | None
 
+# These flags take one item each time, as it is. Other lists' flags read CSV.
+_REPEATED = ("query", "set", "extra", "partial")
+
 _log = logging.getLogger("crossbranch")
 
 
@@ -140,12 +143,13 @@ def _flags(options: Mapping[str, Option]) -> Iterator[str]:
             yield f"{flag}={value}"
         elif name == "flags":
             yield from map(str, value)
+        elif name in _REPEATED:
+            yield from (f"{flag}={item}" for item in value)
         else:
             yield from (f"{flag}={_quoted(str(item))}" for item in value)
 
 
 def _quoted(item: str) -> str:
-    """A list's flag reads its value as CSV."""
     return '"' + item.replace('"', '""') + '"' if set(item) & set(',"\n') else item
 
 

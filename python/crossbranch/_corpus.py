@@ -66,13 +66,9 @@ def evaluate(
     of the same sentences, to test the difference.
     """
     with tempfile.TemporaryDirectory() as folder:
-
-        def file(corpus: Corpus, name: str) -> str:
-            paths = _files(corpus, folder, name)
-            return paths[0] if len(paths) == 1 else _files(read(paths), folder, name)[0]
-
-        paths = [file(gold, "gold"), file(parses, "parses"), *([] if params is None else [os.fspath(params)])]
-        options["against"] = None if against is None else file(against, "against")
+        paths = [_file(gold, folder, "gold"), _file(parses, folder, "parses")]
+        paths += [] if params is None else [os.fspath(params)]
+        options["against"] = None if against is None else _file(against, folder, "against")
         return Command("eval", paths, options).json()
 
 
@@ -101,6 +97,12 @@ def _files(corpus: Corpus, folder: str, name: str) -> list[str]:
     path = os.path.join(folder, name)
     Stream.of(given._table).save(path)
     return [path]
+
+
+def _file(corpus: Corpus, folder: str, name: str) -> str:
+    """Like _files, for an argument that is one path."""
+    paths = _files(corpus, folder, name)
+    return paths[0] if len(paths) == 1 else _files(read(paths), folder, name)[0]
 
 
 def _resolve(corpus: Any) -> Parses | list[str]:

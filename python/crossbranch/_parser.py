@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import filecmp
+import hashlib
 import os
 from collections.abc import Generator, Iterable
 from pathlib import Path
@@ -50,7 +51,7 @@ class Parser:
         """Parse nothing, which loads the model and finds a wrong option. Warnings come again with real input."""
         nothing = Stream.of(pa.table({"text": pa.array([], pa.string())}))
         options = {name: value for name, value in self._options.items() if name not in _COLUMN_OPTIONS}
-        Command("parse", ["-"], options | {"format": None}, nothing, self._pool, silent=True).table()
+        Command("parse", ["-"], options | {"format": None, "given": None}, nothing, self._pool, silent=True).table()
 
     def parse(self, source: Source, **options: Option) -> Parses:
         """Return a tree for each sentence.
@@ -71,7 +72,7 @@ class Parser:
         """Write the parses to a file in the format of its extension.
 
         An output with no extension is a folder, for a data set: if the work stops,
-        the same call resumes it.
+        the same call resumes it. add=True gives a finished one more sentences.
         """
         _parse_to(self._pool, source, output, self._options | options)
 
@@ -132,18 +133,30 @@ def _parse_to(pool: _process.Pool, source: Source, output: FilePath, options: di
     # Only a file can resume. It stays if the work stops, since a resume knows a large input by its time.
     folder = path.resolve()
     copy = folder.with_name(folder.name + ".crossbranch-input.arrows")
-    _save_if_changed(command.stdin, copy)
+    copy = _save_if_changed(command.stdin, copy, name_by_content=bool(options.get("add")))
     command.arguments, command.stdin = [str(copy)], None
     command.output()
     copy.unlink()
 
 
-def _save_if_changed(stream: Stream, path: Path) -> None:
+def _save_if_changed(stream: Stream, path: Path, name_by_content: bool) -> Path:
+    """A data set knows its inputs by their names, so each addition needs one of its own."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".tmp")
     try:
         stream.save(draft)
+        if name_by_content:
+            path = path.with_suffix(f".{_digest(draft)}{path.suffix}")
         if not (path.exists() and filecmp.cmp(draft, path, shallow=False)):
             draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    return path
+
+
+def _digest(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            digest.update(chunk)
+    return digest.hexdigest()[:16]

@@ -52,13 +52,13 @@ def input_of(source: Any, text_column: str | None, id_column: str | None, keep_c
         name = text_column or "text"
         column = _frames.column_of(source, name)
         ids = _frames.labels_of(_frames.column_of(source, id_column)) if id_column else _frames.index_of(column)
-        return _rows(column, _values(column), ids, name, _frames.to_arrow(source, keep))
+        return _rows(column, values_of(column), ids, name, _frames.to_arrow(source, keep))
 
     if isinstance(source, str):
         _warn_of_path(source)
     if isinstance(source, str | os.PathLike):
         source = [source]
-    first, values = _peek(_values(source))
+    first, values = _peek(values_of(source))
     if isinstance(first, os.PathLike):
         return Input([_frames.argument_for(path) for path in values], options=columns)
     if isinstance(first, pa.RecordBatch):
@@ -76,7 +76,7 @@ def _warn_of_path(text: str) -> None:
         warn(f"{text!r} is parsed as text; pass a pathlib.Path to parse the file of that name")
 
 
-def _values(source: Any) -> Iterator[Any]:
+def values_of(source: Any) -> Iterator[Any]:
     """Return the elements as Python's own values, with None for what is missing."""
     if isinstance(source, bytes | bytearray | Mapping | Set) or not isinstance(source, Iterable):
         raise TypeError(f"cannot parse a {type(source).__name__}: give text, a sequence, a column, a frame or a Path")

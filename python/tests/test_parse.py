@@ -246,3 +246,36 @@ def test_nodes_cannot_be_changed_and_show_no_controls(parser):
     tree.note = "mine"
     assert "\x1b" not in str(tree) + str(tree.words[0]) + parses._repr_html_()
     assert tree.words[0].form == "a\x1b[2J"
+
+
+def test_a_limit_and_a_sample(parser):
+    texts = [f"Het is {hour} uur." for hour in range(2000)]
+    assert [tree.doc_id for tree in parser.parse(texts, limit=3)] == [0, 1, 2]
+    drawn = [[tree.doc_id for tree in parser.parse(texts, sample=5, seed=seed)] for seed in (1, 1, 2)]
+    assert len(drawn[0]) == 5
+    assert drawn[0] == drawn[1] != drawn[2]
+
+
+def test_a_data_set_grows_by_texts_in_memory(parser, tmp_path):
+    first, second = pd.Series({"a": "Het regent."}), pd.Series({"b": "Het waait.", "c": "Het sneeuwt."})
+    parser.parse_to(first, tmp_path / "out")
+    for _ in range(2):
+        parser.parse_to(second, tmp_path / "out", add=True)
+    trees = crossbranch.read(tmp_path / "out")
+    assert [tree.doc_id for tree in trees] == ["a", "b", "c"]
+    assert len({(tree.source, tree.sentence) for tree in trees}) == 3
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+
+
+def test_given_phrases_and_heads(tmp_path):
+    (tmp_path / "in.discbracket").write_text("(ROOT (MINE (? 0=Het) (? 2=hard)) (? 1=regent))\n")
+    with crossbranch.Parser("nl", given="phrases") as parser:
+        (tree,) = parser.parse(crossbranch.read(tmp_path / "in.discbracket", heads="alpino"))
+        assert [list(phrase.positions) for phrase in tree.phrases("MINE")] == [[0, 2]]
+        (tmp_path / "in.conllu").write_text("1\tHet\t_\t_\t_\t_\t0\t_\t_\t_\n2\tregent\t_\t_\t_\t_\t1\t_\t_\t_\n\n")
+        assert parser.parse(tmp_path / "in.conllu", given="heads")[0].head.form == "Het"
+
+
+def test_join_hyphens(parser):
+    (tree,) = parser.parse("De rege-\nring valt.", join_hyphens=True)
+    assert [word.form for word in tree.words] == ["De", "regering", "valt", "."]
