@@ -36,8 +36,13 @@ WORKS = [
 
 def kernel_sets() -> dict[str, str]:
     """Returns the GODEBUG that chooses each set."""
-    has_avx512 = "avx512_vnni" in Path("/proc/cpuinfo").read_text()
-    return {"AVX2": "cpu.avx512f=off", **({"AVX-512": ""} if has_avx512 else {})}
+    sets = {
+        "avx2": ("AVX2", "cpu.avx512f=off,cpu.avxvnni=off"),
+        "avx_vnni": ("AVX-VNNI", "cpu.avx512f=off"),
+        "avx512_vnni": ("AVX-512", ""),
+    }
+    features = Path("/proc/cpuinfo").read_text().split()
+    return dict(choice for feature, choice in sets.items() if feature in features)
 
 
 def cpu_seconds(command: list[str], godebug: str) -> float:

@@ -45,7 +45,7 @@ def run(*command, cpus=None, avx512=False):
     """Runs a whole command, start-up included."""
     start = time.monotonic()
     pin = cpus and (lambda: os.sched_setaffinity(0, cpus))
-    environment = os.environ if avx512 else {**os.environ, "GODEBUG": "cpu.avx512f=off"}
+    environment = os.environ if avx512 else {**os.environ, "GODEBUG": "cpu.avx512f=off,cpu.avxvnni=off"}
     process = subprocess.Popen([str(word) for word in command], preexec_fn=pin, env=environment)
     _, status, usage = os.wait4(process.pid, 0)
     if status != 0:

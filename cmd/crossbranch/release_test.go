@@ -28,7 +28,7 @@ func TestAParseThatTheFirstReleaseBeganFinishesOnAnyKernels(t *testing.T) {
 	}
 	first, other := filepath.Join(models, "configs/dutch/first.model"), filepath.Join(models, "parser/testdata/version2.model")
 	parse := []string{"parse", "a.tok", "b.tok", "--columns", "source,sentence,words,tree,log_prob", "--precision", "int8"}
-	for _, kernels := range []string{"avx2", "avx512", "neon-sdot"} {
+	for _, kernels := range []string{"avx2", "avx-vnni", "avx512", "neon-sdot"} {
 		t.Run(kernels, func(t *testing.T) {
 			enterCopy(t, "testdata/unfinished-parse-v1")
 			run, err := os.ReadFile("out/_run.json")

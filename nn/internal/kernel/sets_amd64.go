@@ -15,6 +15,9 @@ func accelerated() []*Set {
 	if x86.HasAVX512F && x86.HasAVX512DQ && x86.HasAVX512VL && x86.HasAVX512VNNI {
 		sets = append(sets, avx512())
 	}
+	if x86.HasAVXVNNI {
+		sets = append(sets, avxVNNI())
+	}
 	return append(sets, avx2())
 }
 
@@ -35,6 +38,15 @@ func avx512() *Set {
 		RoughForget: roughForgetAVX512, RoughMemory: roughMemoryAVX512, RoughOutput: roughOutputAVX512,
 		Adam: adamAVX512,
 	}
+}
+
+// avxVNNI differs from avx2 only in its int8 products.
+func avxVNNI() *Set {
+	bytes := tiling{kernel: tileInt8AVXVNNI, rows: 6, cols: 16, raggedCols: 8, strips: true}.
+		int8(rounding{128, roundUnsignedAVX2, maxAbsAVX2, tallyAVX2, levelAVX2})
+	set := avx2()
+	set.Name, set.Wide, set.Narrow = "avx-vnni", bytes.wide(), bytes.narrow()
+	return set
 }
 
 func avx2() *Set {

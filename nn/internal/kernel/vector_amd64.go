@@ -393,3 +393,24 @@ func productNarrowAVX2(t struct {
 //
 //go:noescape
 func roundAVX2(x []float32, dst []uint8, scale float32)
+
+// tileInt8AVXVNNI equals multiplyInt8 on one tile.
+//
+//go:noescape
+func tileInt8AVXVNNI(t struct {
+	rows      int
+	cols      int
+	depth     int
+	a         *byte
+	aRow      int
+	aStep     int
+	b         *byte
+	bStep     int
+	base      *float32
+	baseRow   int
+	c         *float32
+	cRow      int
+	rowScales *float32
+	colScales *float32
+	start     *int32
+})

@@ -12595,3 +12595,1186 @@ wholeEnd:
 done:
 	VZEROUPPER
 	RET
+
+// func tileInt8AVXVNNI(t struct{rows int; cols int; depth int; a *byte; aRow int; aStep int; b *byte; bStep int; base *float32; baseRow int; c *float32; cRow int; rowScales *float32; colScales *float32; start *int32})
+// Requires: AVX, AVX2, AVX512VL, AVX512VNNI, FMA3, MMX+
+TEXT ·tileInt8AVXVNNI(SB), NOSPLIT, $0-120
+	MOVQ t_rows+0(FP), AX
+	MOVQ t_cols+8(FP), CX
+	CMPQ CX, $0x08
+	JLE  under2
+	CMPQ AX, $0x06
+	JL   under6x2
+
+tile6x2:
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    (AX), Y6
+	VMOVUPS    32(AX), Y7
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	VMOVUPS    (AX), Y10
+	VMOVUPS    32(AX), Y11
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum6x2:
+	VMOVUPS      (BX), Y12
+	VMOVUPS      32(BX), Y13
+	VBROADCASTSS (AX), Y14
+	LONG         $0x500dc2c4
+	BYTE         $0xc4
+	LONG         $0x500dc2c4
+	BYTE         $0xcd
+	VBROADCASTSS (AX)(CX*1), Y14
+	LONG         $0x500dc2c4
+	BYTE         $0xd4
+	LONG         $0x500dc2c4
+	BYTE         $0xdd
+	VBROADCASTSS (AX)(CX*2), Y14
+	LONG         $0x500dc2c4
+	BYTE         $0xe4
+	LONG         $0x500dc2c4
+	BYTE         $0xed
+	VBROADCASTSS (R8), Y14
+	LONG         $0x500dc2c4
+	BYTE         $0xf4
+	LONG         $0x500dc2c4
+	BYTE         $0xfd
+	VBROADCASTSS (R8)(CX*1), Y14
+	LONG         $0x500d42c4
+	BYTE         $0xc4
+	LONG         $0x500d42c4
+	BYTE         $0xcd
+	VBROADCASTSS (R8)(CX*2), Y14
+	LONG         $0x500d42c4
+	BYTE         $0xd4
+	LONG         $0x500d42c4
+	BYTE         $0xdd
+	ADDQ         DX, AX
+	ADDQ         DX, R8
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum6x2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y12
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y13
+	VFMADD213PS  Y12, Y13, Y0
+	VMOVUPS      32(DX), Y12
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y13
+	VFMADD213PS  Y12, Y13, Y1
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y12
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y13
+	VFMADD213PS  Y12, Y13, Y2
+	VMOVUPS      32(DX), Y12
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y13
+	VFMADD213PS  Y12, Y13, Y3
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y12
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 8(AX), Y13
+	VFMADD213PS  Y12, Y13, Y4
+	VMOVUPS      32(DX), Y12
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS 8(AX), Y13
+	VFMADD213PS  Y12, Y13, Y5
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y12
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       (CX), Y6, Y6
+	VBROADCASTSS 12(AX), Y13
+	VFMADD213PS  Y12, Y13, Y6
+	VMOVUPS      32(DX), Y12
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       32(CX), Y7, Y7
+	VBROADCASTSS 12(AX), Y13
+	VFMADD213PS  Y12, Y13, Y7
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y12
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       (CX), Y8, Y8
+	VBROADCASTSS 16(AX), Y13
+	VFMADD213PS  Y12, Y13, Y8
+	VMOVUPS      32(DX), Y12
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       32(CX), Y9, Y9
+	VBROADCASTSS 16(AX), Y13
+	VFMADD213PS  Y12, Y13, Y9
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y12
+	VCVTDQ2PS    Y10, Y10
+	VMULPS       (CX), Y10, Y10
+	VBROADCASTSS 20(AX), Y13
+	VFMADD213PS  Y12, Y13, Y10
+	VMOVUPS      32(DX), Y12
+	VCVTDQ2PS    Y11, Y11
+	VMULPS       32(CX), Y11, Y11
+	VBROADCASTSS 20(AX), Y13
+	VFMADD213PS  Y12, Y13, Y11
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y10, (AX)
+	VMOVUPS      Y11, 32(AX)
+	ADDQ         CX, AX
+	MOVQ         t_aRow+32(FP), AX
+	IMUL3Q       $0x06, AX, AX
+	ADDQ         AX, t_a+24(FP)
+	MOVQ         t_baseRow+72(FP), AX
+	IMUL3Q       $0x06, AX, AX
+	ADDQ         AX, t_base+64(FP)
+	MOVQ         t_cRow+88(FP), AX
+	IMUL3Q       $0x06, AX, AX
+	ADDQ         AX, t_c+80(FP)
+	ADDQ         $0x18, t_rowScales+96(FP)
+	SUBQ         $0x06, t_rows+0(FP)
+	JG           tile6x2
+	VZEROUPPER
+	RET
+
+under6x2:
+	CMPQ       AX, $0x05
+	JL         under5x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    (AX), Y6
+	VMOVUPS    32(AX), Y7
+	VMOVUPS    (AX), Y8
+	VMOVUPS    32(AX), Y9
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum5x2:
+	VMOVUPS      (BX), Y10
+	VMOVUPS      32(BX), Y11
+	VBROADCASTSS (AX), Y12
+	LONG         $0x501dc2c4
+	BYTE         $0xc2
+	LONG         $0x501dc2c4
+	BYTE         $0xcb
+	VBROADCASTSS (AX)(CX*1), Y12
+	LONG         $0x501dc2c4
+	BYTE         $0xd2
+	LONG         $0x501dc2c4
+	BYTE         $0xdb
+	VBROADCASTSS (AX)(CX*2), Y12
+	LONG         $0x501dc2c4
+	BYTE         $0xe2
+	LONG         $0x501dc2c4
+	BYTE         $0xeb
+	VBROADCASTSS (R8), Y12
+	LONG         $0x501dc2c4
+	BYTE         $0xf2
+	LONG         $0x501dc2c4
+	BYTE         $0xfb
+	VBROADCASTSS (R8)(CX*1), Y12
+	LONG         $0x501d42c4
+	BYTE         $0xc2
+	LONG         $0x501d42c4
+	BYTE         $0xcb
+	ADDQ         DX, AX
+	ADDQ         DX, R8
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum5x2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y10
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y11
+	VFMADD213PS  Y10, Y11, Y0
+	VMOVUPS      32(DX), Y10
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y11
+	VFMADD213PS  Y10, Y11, Y1
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y10
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y11
+	VFMADD213PS  Y10, Y11, Y2
+	VMOVUPS      32(DX), Y10
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y11
+	VFMADD213PS  Y10, Y11, Y3
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y10
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 8(AX), Y11
+	VFMADD213PS  Y10, Y11, Y4
+	VMOVUPS      32(DX), Y10
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS 8(AX), Y11
+	VFMADD213PS  Y10, Y11, Y5
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y10
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       (CX), Y6, Y6
+	VBROADCASTSS 12(AX), Y11
+	VFMADD213PS  Y10, Y11, Y6
+	VMOVUPS      32(DX), Y10
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       32(CX), Y7, Y7
+	VBROADCASTSS 12(AX), Y11
+	VFMADD213PS  Y10, Y11, Y7
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y10
+	VCVTDQ2PS    Y8, Y8
+	VMULPS       (CX), Y8, Y8
+	VBROADCASTSS 16(AX), Y11
+	VFMADD213PS  Y10, Y11, Y8
+	VMOVUPS      32(DX), Y10
+	VCVTDQ2PS    Y9, Y9
+	VMULPS       32(CX), Y9, Y9
+	VBROADCASTSS 16(AX), Y11
+	VFMADD213PS  Y10, Y11, Y9
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y8, (AX)
+	VMOVUPS      Y9, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under5x2:
+	CMPQ       AX, $0x04
+	JL         under4x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	VMOVUPS    (AX), Y6
+	VMOVUPS    32(AX), Y7
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum4x2:
+	VMOVUPS      (BX), Y8
+	VMOVUPS      32(BX), Y9
+	VBROADCASTSS (AX), Y10
+	LONG         $0x502dc2c4
+	BYTE         $0xc0
+	LONG         $0x502dc2c4
+	BYTE         $0xc9
+	VBROADCASTSS (AX)(CX*1), Y10
+	LONG         $0x502dc2c4
+	BYTE         $0xd0
+	LONG         $0x502dc2c4
+	BYTE         $0xd9
+	VBROADCASTSS (AX)(CX*2), Y10
+	LONG         $0x502dc2c4
+	BYTE         $0xe0
+	LONG         $0x502dc2c4
+	BYTE         $0xe9
+	VBROADCASTSS (R8), Y10
+	LONG         $0x502dc2c4
+	BYTE         $0xf0
+	LONG         $0x502dc2c4
+	BYTE         $0xf9
+	ADDQ         DX, AX
+	ADDQ         DX, R8
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum4x2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y8
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y9
+	VFMADD213PS  Y8, Y9, Y0
+	VMOVUPS      32(DX), Y8
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y9
+	VFMADD213PS  Y8, Y9, Y1
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y8
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y9
+	VFMADD213PS  Y8, Y9, Y2
+	VMOVUPS      32(DX), Y8
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y9
+	VFMADD213PS  Y8, Y9, Y3
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y8
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 8(AX), Y9
+	VFMADD213PS  Y8, Y9, Y4
+	VMOVUPS      32(DX), Y8
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS 8(AX), Y9
+	VFMADD213PS  Y8, Y9, Y5
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y8
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       (CX), Y6, Y6
+	VBROADCASTSS 12(AX), Y9
+	VFMADD213PS  Y8, Y9, Y6
+	VMOVUPS      32(DX), Y8
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       32(CX), Y7, Y7
+	VBROADCASTSS 12(AX), Y9
+	VFMADD213PS  Y8, Y9, Y7
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under4x2:
+	CMPQ       AX, $0x03
+	JL         under3x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	VMOVUPS    (AX), Y4
+	VMOVUPS    32(AX), Y5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum3x2:
+	VMOVUPS      (BX), Y6
+	VMOVUPS      32(BX), Y7
+	VBROADCASTSS (AX), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xc6
+	LONG         $0x503de2c4
+	BYTE         $0xcf
+	VBROADCASTSS (AX)(CX*1), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xd6
+	LONG         $0x503de2c4
+	BYTE         $0xdf
+	VBROADCASTSS (AX)(CX*2), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xe6
+	LONG         $0x503de2c4
+	BYTE         $0xef
+	ADDQ         DX, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum3x2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y6
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y7
+	VFMADD213PS  Y6, Y7, Y0
+	VMOVUPS      32(DX), Y6
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y7
+	VFMADD213PS  Y6, Y7, Y1
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y7
+	VFMADD213PS  Y6, Y7, Y2
+	VMOVUPS      32(DX), Y6
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y7
+	VFMADD213PS  Y6, Y7, Y3
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y6
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 8(AX), Y7
+	VFMADD213PS  Y6, Y7, Y4
+	VMOVUPS      32(DX), Y6
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       32(CX), Y5, Y5
+	VBROADCASTSS 8(AX), Y7
+	VFMADD213PS  Y6, Y7, Y5
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under3x2:
+	CMPQ       AX, $0x02
+	JL         under2x2
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    (AX), Y2
+	VMOVUPS    32(AX), Y3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum2x2:
+	VMOVUPS      (BX), Y4
+	VMOVUPS      32(BX), Y5
+	VBROADCASTSS (AX), Y6
+	LONG         $0x504de2c4
+	BYTE         $0xc4
+	LONG         $0x504de2c4
+	BYTE         $0xcd
+	VBROADCASTSS (AX)(CX*1), Y6
+	LONG         $0x504de2c4
+	BYTE         $0xd4
+	LONG         $0x504de2c4
+	BYTE         $0xdd
+	ADDQ         DX, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum2x2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y4
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y5
+	VFMADD213PS  Y4, Y5, Y0
+	VMOVUPS      32(DX), Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y5
+	VFMADD213PS  Y4, Y5, Y1
+	ADDQ         BX, DX
+	VMOVUPS      (DX), Y4
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y5
+	VFMADD213PS  Y4, Y5, Y2
+	VMOVUPS      32(DX), Y4
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       32(CX), Y3, Y3
+	VBROADCASTSS 4(AX), Y5
+	VFMADD213PS  Y4, Y5, Y3
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under2x2:
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+
+sum1x2:
+	VMOVUPS      (BX), Y2
+	VMOVUPS      32(BX), Y3
+	VBROADCASTSS (AX), Y4
+	LONG         $0x505de2c4
+	BYTE         $0xc2
+	LONG         $0x505de2c4
+	BYTE         $0xcb
+	ADDQ         DX, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum1x2
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMOVUPS      (DX), Y2
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       (CX), Y0, Y0
+	VBROADCASTSS (AX), Y3
+	VFMADD213PS  Y2, Y3, Y0
+	VMOVUPS      32(DX), Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       32(CX), Y1, Y1
+	VBROADCASTSS (AX), Y3
+	VFMADD213PS  Y2, Y3, Y1
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under2:
+	SUBQ         $0x00, CX
+	VMOVQ        CX, X0
+	VPBROADCASTD X0, Y0
+	VPCMPGTD     laneNumbers<>+0(SB), Y0, Y0
+	CMPQ         AX, $0x06
+	JL           under6x1
+
+tile6x1:
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMASKMOVPS (AX), Y0, Y1
+	VMASKMOVPS (AX), Y0, Y2
+	VMASKMOVPS (AX), Y0, Y3
+	VMASKMOVPS (AX), Y0, Y4
+	VMASKMOVPS (AX), Y0, Y5
+	VMASKMOVPS (AX), Y0, Y6
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum6x1:
+	VMASKMOVPS   (BX), Y0, Y7
+	VBROADCASTSS (AX), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xcf
+	VBROADCASTSS (AX)(CX*1), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xd7
+	VBROADCASTSS (AX)(CX*2), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xdf
+	VBROADCASTSS (R8), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xe7
+	VBROADCASTSS (R8)(CX*1), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xef
+	VBROADCASTSS (R8)(CX*2), Y8
+	LONG         $0x503de2c4
+	BYTE         $0xf7
+	ADDQ         DX, AX
+	ADDQ         DX, R8
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum6x1
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y7
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y8
+	VFMADD213PS  Y7, Y8, Y1
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y7
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y8
+	VFMADD213PS  Y7, Y8, Y2
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y7
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       (CX), Y3, Y3
+	VBROADCASTSS 8(AX), Y8
+	VFMADD213PS  Y7, Y8, Y3
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y7
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 12(AX), Y8
+	VFMADD213PS  Y7, Y8, Y4
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y7
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       (CX), Y5, Y5
+	VBROADCASTSS 16(AX), Y8
+	VFMADD213PS  Y7, Y8, Y5
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y7
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       (CX), Y6, Y6
+	VBROADCASTSS 20(AX), Y8
+	VFMADD213PS  Y7, Y8, Y6
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y5, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y6, Y0, (AX)
+	ADDQ         CX, AX
+	MOVQ         t_aRow+32(FP), AX
+	IMUL3Q       $0x06, AX, AX
+	ADDQ         AX, t_a+24(FP)
+	MOVQ         t_baseRow+72(FP), AX
+	IMUL3Q       $0x06, AX, AX
+	ADDQ         AX, t_base+64(FP)
+	MOVQ         t_cRow+88(FP), AX
+	IMUL3Q       $0x06, AX, AX
+	ADDQ         AX, t_c+80(FP)
+	ADDQ         $0x18, t_rowScales+96(FP)
+	SUBQ         $0x06, t_rows+0(FP)
+	JG           tile6x1
+	VZEROUPPER
+	RET
+
+under6x1:
+	CMPQ       AX, $0x05
+	JL         under5x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMASKMOVPS (AX), Y0, Y1
+	VMASKMOVPS (AX), Y0, Y2
+	VMASKMOVPS (AX), Y0, Y3
+	VMASKMOVPS (AX), Y0, Y4
+	VMASKMOVPS (AX), Y0, Y5
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum5x1:
+	VMASKMOVPS   (BX), Y0, Y6
+	VBROADCASTSS (AX), Y7
+	LONG         $0x5045e2c4
+	BYTE         $0xce
+	VBROADCASTSS (AX)(CX*1), Y7
+	LONG         $0x5045e2c4
+	BYTE         $0xd6
+	VBROADCASTSS (AX)(CX*2), Y7
+	LONG         $0x5045e2c4
+	BYTE         $0xde
+	VBROADCASTSS (R8), Y7
+	LONG         $0x5045e2c4
+	BYTE         $0xe6
+	VBROADCASTSS (R8)(CX*1), Y7
+	LONG         $0x5045e2c4
+	BYTE         $0xee
+	ADDQ         DX, AX
+	ADDQ         DX, R8
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum5x1
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y6
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y7
+	VFMADD213PS  Y6, Y7, Y1
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y6
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y7
+	VFMADD213PS  Y6, Y7, Y2
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y6
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       (CX), Y3, Y3
+	VBROADCASTSS 8(AX), Y7
+	VFMADD213PS  Y6, Y7, Y3
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y6
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 12(AX), Y7
+	VFMADD213PS  Y6, Y7, Y4
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y6
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       (CX), Y5, Y5
+	VBROADCASTSS 16(AX), Y7
+	VFMADD213PS  Y6, Y7, Y5
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y5, Y0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under5x1:
+	CMPQ       AX, $0x04
+	JL         under4x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMASKMOVPS (AX), Y0, Y1
+	VMASKMOVPS (AX), Y0, Y2
+	VMASKMOVPS (AX), Y0, Y3
+	VMASKMOVPS (AX), Y0, Y4
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum4x1:
+	VMASKMOVPS   (BX), Y0, Y5
+	VBROADCASTSS (AX), Y6
+	LONG         $0x504de2c4
+	BYTE         $0xcd
+	VBROADCASTSS (AX)(CX*1), Y6
+	LONG         $0x504de2c4
+	BYTE         $0xd5
+	VBROADCASTSS (AX)(CX*2), Y6
+	LONG         $0x504de2c4
+	BYTE         $0xdd
+	VBROADCASTSS (R8), Y6
+	LONG         $0x504de2c4
+	BYTE         $0xe5
+	ADDQ         DX, AX
+	ADDQ         DX, R8
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum4x1
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y5
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y6
+	VFMADD213PS  Y5, Y6, Y1
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y5
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y6
+	VFMADD213PS  Y5, Y6, Y2
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y5
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       (CX), Y3, Y3
+	VBROADCASTSS 8(AX), Y6
+	VFMADD213PS  Y5, Y6, Y3
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y5
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       (CX), Y4, Y4
+	VBROADCASTSS 12(AX), Y6
+	VFMADD213PS  Y5, Y6, Y4
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y4, Y0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under4x1:
+	CMPQ       AX, $0x03
+	JL         under3x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMASKMOVPS (AX), Y0, Y1
+	VMASKMOVPS (AX), Y0, Y2
+	VMASKMOVPS (AX), Y0, Y3
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum3x1:
+	VMASKMOVPS   (BX), Y0, Y4
+	VBROADCASTSS (AX), Y5
+	LONG         $0x5055e2c4
+	BYTE         $0xcc
+	VBROADCASTSS (AX)(CX*1), Y5
+	LONG         $0x5055e2c4
+	BYTE         $0xd4
+	VBROADCASTSS (AX)(CX*2), Y5
+	LONG         $0x5055e2c4
+	BYTE         $0xdc
+	ADDQ         DX, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum3x1
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y4
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y5
+	VFMADD213PS  Y4, Y5, Y1
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y4
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y5
+	VFMADD213PS  Y4, Y5, Y2
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y4
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       (CX), Y3, Y3
+	VBROADCASTSS 8(AX), Y5
+	VFMADD213PS  Y4, Y5, Y3
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y3, Y0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under3x1:
+	CMPQ       AX, $0x02
+	JL         under2x1
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMASKMOVPS (AX), Y0, Y1
+	VMASKMOVPS (AX), Y0, Y2
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), R8
+	ADDQ       AX, R8
+
+sum2x1:
+	VMASKMOVPS   (BX), Y0, Y3
+	VBROADCASTSS (AX), Y4
+	LONG         $0x505de2c4
+	BYTE         $0xcb
+	VBROADCASTSS (AX)(CX*1), Y4
+	LONG         $0x505de2c4
+	BYTE         $0xd3
+	ADDQ         DX, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum2x1
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y3
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y4
+	VFMADD213PS  Y3, Y4, Y1
+	ADDQ         BX, DX
+	VMASKMOVPS   (DX), Y0, Y3
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       (CX), Y2, Y2
+	VBROADCASTSS 4(AX), Y4
+	VFMADD213PS  Y3, Y4, Y2
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VMASKMOVPS   Y2, Y0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+under2x1:
+	MOVQ       t_c+80(FP), AX
+	MOVQ       t_cRow+88(FP), CX
+	PREFETCHT0 (AX)
+	ADDQ       CX, AX
+	MOVQ       t_start+112(FP), AX
+	VMASKMOVPS (AX), Y0, Y1
+	MOVQ       t_a+24(FP), AX
+	MOVQ       t_aRow+32(FP), CX
+	MOVQ       t_aStep+40(FP), DX
+	MOVQ       t_b+48(FP), BX
+	MOVQ       t_bStep+56(FP), SI
+	MOVQ       t_depth+16(FP), DI
+	LEAQ       (CX)(CX*2), CX
+	ADDQ       AX, CX
+
+sum1x1:
+	VMASKMOVPS   (BX), Y0, Y2
+	VBROADCASTSS (AX), Y3
+	LONG         $0x5065e2c4
+	BYTE         $0xca
+	ADDQ         DX, AX
+	ADDQ         SI, BX
+	DECQ         DI
+	JNZ          sum1x1
+	MOVQ         t_rowScales+96(FP), AX
+	MOVQ         t_colScales+104(FP), CX
+	MOVQ         t_base+64(FP), DX
+	MOVQ         t_baseRow+72(FP), BX
+	VMASKMOVPS   (DX), Y0, Y2
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       (CX), Y1, Y1
+	VBROADCASTSS (AX), Y3
+	VFMADD213PS  Y2, Y3, Y1
+	ADDQ         BX, DX
+	MOVQ         t_c+80(FP), AX
+	MOVQ         t_cRow+88(FP), CX
+	VMASKMOVPS   Y1, Y0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET

@@ -75,11 +75,11 @@ func TestTheLesserKernelSetsHaveThemToo(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("these are amd64's")
 	}
-	for _, feature := range []string{"avx512f", "avx2"} {
+	for _, lacking := range []string{"cpu.avx512f=off", "cpu.avx512f=off,cpu.avxvnni=off", "cpu.avx2=off"} {
 		again := exec.Command(os.Args[0], "-test.run=GoldenBits", "-test.v")
-		again.Env = append(os.Environ(), "GODEBUG=cpu."+feature+"=off")
+		again.Env = append(os.Environ(), "GODEBUG="+lacking)
 		if output, err := again.CombinedOutput(); err != nil || !strings.Contains(string(output), "--- PASS") {
-			t.Errorf("without %s: %v\n%s", feature, err, output)
+			t.Errorf("with %s: %v\n%s", lacking, err, output)
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 )
 
 func (s isa) int8Tile() {
-	maxRows := map[isa]int{avx2: 4, avx512: 6}[s]
+	maxRows := map[isa]int{avx2: 4, avxVNNI: 6, avx512: 6}[s]
 	s.tiles("tileInt8", "equals multiplyInt8 on one tile.", maxRows, func(t shape) {
 		sums := make([][]op, t.rows)
 		t.prefetch()
@@ -26,7 +26,7 @@ func (s isa) int8Tile() {
 
 // addQuads adds the four byte products of every lane to its sum.
 func (s isa) addQuads(sums []op, a op, b []op) {
-	if s == avx512 {
+	if s != avx2 {
 		for v := range sums {
 			x.VPDPBUSD(b[v], a, sums[v])
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// An isa is an instruction set. It hides what differs between the two: the
+// An isa is an instruction set. It hides what differs between the sets: the
 // width of a vector, and how a part of one is loaded and stored.
 type isa struct {
 	name  string
@@ -17,8 +17,9 @@ type isa struct {
 }
 
 var (
-	avx2   = isa{"AVX2", 8}
-	avx512 = isa{"AVX512", 16}
+	avx2    = isa{"AVX2", 8}
+	avxVNNI = isa{"AVXVNNI", 8} // AVX2, and one instruction for four byte products
+	avx512  = isa{"AVX512", 16}
 )
 
 type (

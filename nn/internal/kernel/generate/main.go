@@ -2,7 +2,10 @@
 // own, so that users of crossbranch do not depend on avo.
 package main
 
-import "github.com/mmcloughlin/avo/build"
+import (
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/pass"
+)
 
 func main() {
 	build.ConstraintExpr("!purego")
@@ -15,5 +18,7 @@ func main() {
 	}
 	narrowProduct()
 	avx2.round("round", 0)
+	avxVNNI.int8Tile()
+	pass.Compile = pass.Concat(pass.Compile, pass.FunctionPass(encodeVNNI))
 	build.Generate()
 }

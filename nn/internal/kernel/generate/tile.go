@@ -44,7 +44,7 @@ func (s isa) tiles(name, doc string, maxRows int, body func(shape)) {
 	x.TEXT(name+s.name, x.NOSPLIT, tileSignature)
 	x.Doc(name + s.name + " " + doc)
 	x.Pragma("noescape")
-	maxVectors := map[isa]int{avx2: 2, avx512: 4}[s]
+	maxVectors := map[isa]int{avx2: 2, avxVNNI: 2, avx512: 4}[s]
 	rowCount, cols := field("rows"), field("cols")
 	for vectors := maxVectors; vectors > 0; vectors-- {
 		narrower, before := fmt.Sprintf("under%d", vectors), operand.Imm(uint64((vectors-1)*s.lanes))
