@@ -41,8 +41,8 @@ type task struct {
 const (
 	// When fewer than activeWords words are being searched, the encoder reads
 	// about groupWords more. That fills the matrix products, and not the cache.
-	activeWords = 96
-	groupWords  = 128
+	activeWords = 128
+	groupWords  = 192
 
 	// Past memoryLimit bytes of vectors only the oldest searches go on, until
 	// they have made room. None starts past half of it.

@@ -18,6 +18,7 @@ type Chart struct {
 	cellsDone [2]int
 
 	hosts   []hosts            // by word; none without an attachment scorer or constraints
+	heirs   []int32            // the words that would best head the sentence
 	phrases *given.Constraints // nil unless phrases are given
 
 	promoteLimit int32
@@ -67,7 +68,7 @@ func NewChart(pool *Pool) *Chart { return &Chart{memory: store{pool: pool}} }
 // Release empties c and returns its memory.
 func (c *Chart) Release() {
 	c.memory.release()
-	*c = Chart{items: c.items[:0], cells: [2][]cell{c.cells[stack][:0], c.cells[buffer][:0]}, hosts: c.hosts[:0], memory: c.memory}
+	*c = Chart{items: c.items[:0], cells: [2][]cell{c.cells[stack][:0], c.cells[buffer][:0]}, hosts: c.hosts[:0], heirs: c.heirs[:0], memory: c.memory}
 }
 
 // Keep returns a copy of values that lives as long as c's vectors.
@@ -84,8 +85,9 @@ func (r *Runner) Start(c *Chart, encoding *Encoding, firstRow, words int) State 
 	}
 	logProbs := encoding.hosts[firstRow].Value
 	for word := range logProbs.Rows {
-		c.hosts = append(c.hosts, c.newHosts(logProbs.Row(word)))
+		c.addHosts(logProbs.Row(word))
 	}
+	c.rankHosts()
 	c.itemsDone, c.promoteLimit = words, int32(r.PromoteLimit)
 	s := State{top: [2]int32{none, none}}
 	for i := int32(words) - 1; i >= 0; i-- {

@@ -9,9 +9,9 @@ import (
 // A move against a constraint is charged and not forbidden, so a search has no
 // dead end. Where keeping a constraint would take still less likely moves, it is
 // better to mend the finished tree.
-var (
-	breachCharge     float32 = 16
-	wrongLabelCharge float32 = 6
+const (
+	breachCharge     = 16
+	wrongLabelCharge = 6
 )
 
 // Constrain steers the search in a chart that has just been started.
@@ -21,7 +21,7 @@ func (r *Runner) Constrain(c *Chart, constraints *given.Constraints) {
 		c.phrases = constraints
 	}
 	for len(c.hosts) < words { // without a scorer, all hosts are as good
-		c.hosts = append(c.hosts, c.newHosts(make([]float32, words)))
+		c.addHosts(make([]float32, words))
 	}
 	for word := range c.hosts {
 		head, isGiven := constraints.Head(word)
@@ -34,8 +34,8 @@ func (r *Runner) Constrain(c *Chart, constraints *given.Constraints) {
 			h.costs[i] += breachCharge / r.costWeight()
 		}
 		h.chances[column], h.costs[column] = 1, 0
-		h.rank()
 	}
+	c.rankHosts()
 }
 
 // costWeight is how much the hosts' costs count beside the moves' own.
@@ -53,7 +53,8 @@ func (r *Runner) chargeForPhrases(point Point, o *open, due *charges) {
 	if s0 == nil {
 		return
 	}
-	closest := c.closestPhrase(o.words[0], o.words[1:])
+	words := o.all()
+	closest := c.closestPhrase(words[0], words[1:])
 	if closest > 0 {
 		due.root += breachCharge
 	}
@@ -61,7 +62,7 @@ func (r *Runner) chargeForPhrases(point Point, o *open, due *charges) {
 		return
 	}
 	joint := c.phrases.Shared(int(s0.word), int(s1.word))
-	rest := max(c.closestPhrase(s0.word, o.words[2:]), c.closestPhrase(s1.word, o.words[2:]))
+	rest := max(c.closestPhrase(s0.word, words[2:]), c.closestPhrase(s1.word, words[2:]))
 	for child, parent := range [2]*item{s1, s0} {
 		switch {
 		case rest > joint, // a smaller phrase still lacks words

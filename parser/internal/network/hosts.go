@@ -2,6 +2,7 @@ package network
 
 import (
 	"math"
+	"slices"
 
 	"github.com/crossbranch/crossbranch/nn"
 )
@@ -13,15 +14,24 @@ type hosts struct {
 
 	favourite int32
 	margin    float32 // by which the next best costs more
+
+	// The few arcs that are likely, from this word and to it. They spare each state
+	// a pass over the whole sentence.
+	likely, dependents []int32
 }
+
+// leastChance is that of a likely arc. A word's favourite is always one.
+const leastChance = 1.0 / 64
 
 // maxCost keeps one arc from outweighing all else, and chances from becoming
 // denormal numbers, which are slow.
 const maxCost = 16
 
-// newHosts keeps a row of log-probabilities.
-func (c *Chart) newHosts(logProbs []float32) hosts {
-	h := hosts{chances: c.memory.clone(logProbs), costs: c.memory.clone(logProbs)}
+// addHosts keeps the next word's row of log-probabilities.
+func (c *Chart) addHosts(logProbs []float32) {
+	c.hosts = slices.Grow(c.hosts, 1)[:len(c.hosts)+1] // its lists are used again
+	h := &c.hosts[len(c.hosts)-1]
+	h.chances, h.costs = c.memory.clone(logProbs), c.memory.clone(logProbs)
 	for i, logProb := range logProbs {
 		if logProb < -maxCost {
 			logProb = -maxCost
@@ -29,12 +39,32 @@ func (c *Chart) newHosts(logProbs []float32) hosts {
 		h.chances[i], h.costs[i] = logProb, -logProb
 	}
 	nn.Exps(h.chances, h.chances)
-	h.rank()
-	return h
+}
+
+// rankHosts derives the rest of all hosts from their chances and costs.
+func (c *Chart) rankHosts() {
+	c.heirs = c.heirs[:0]
+	for word := range c.hosts {
+		h := &c.hosts[word]
+		h.likely, h.dependents = h.likely[:0], h.dependents[:0]
+	}
+	for word := range c.hosts {
+		h := &c.hosts[word]
+		if h.rank(); int(h.favourite) == word {
+			c.heirs = append(c.heirs, h.favourite)
+		}
+		for host, chance := range h.chances {
+			if (chance >= leastChance || int32(host) == h.favourite) && host != word {
+				h.likely = append(h.likely, int32(host))
+				c.hosts[host].dependents = append(c.hosts[host].dependents, int32(word))
+			}
+		}
+	}
 }
 
 func (h *hosts) rank() {
 	least, next := float32(math.MaxFloat32), float32(math.MaxFloat32)
+	h.favourite = 0
 	for i, cost := range h.costs {
 		if cost < least {
 			h.favourite, least, next = int32(i), cost, least
@@ -43,49 +73,6 @@ func (h *hosts) rank() {
 		}
 	}
 	h.margin = next - least
-}
-
-// open lists the head words of a state's items, which alone can still get a host
-// or be one.
-type open struct {
-	words []int32 // the stack from its top, then the buffer from its front
-	depth int     // of the stack
-	root  int32   // the one that heads ROOT, or none
-}
-
-func (c *Chart) listOpen(o *open, s State) {
-	o.words, o.root = o.words[:0], none
-	for side, cells := range c.cells {
-		for at := s.top[side]; at != none; at = cells[at].below {
-			o.words = append(o.words, cells[at].word)
-		}
-		if side == stack {
-			o.depth = len(o.words)
-		}
-	}
-	if s.hasRoot {
-		o.root = s.rootWord
-	}
-}
-
-// Where an item stands, as seen from one of the top two of the stack.
-const (
-	beside = iota // the other of the two
-	third
-	deeper
-	nextInBuffer
-	laterInBuffer
-	positions
-)
-
-func (o *open) position(index int) int {
-	switch {
-	case index > o.depth:
-		return laterInBuffer
-	case index == o.depth:
-		return nextInBuffer
-	}
-	return min(max(index-1, beside), deeper)
 }
 
 // hints tell the choice of a move what the attachment scorer expects of the top
@@ -115,21 +102,11 @@ func (c *Chart) survey(o *open, hints []float32) (due charges) {
 	for top := range min(o.depth, 2) {
 		word, own := o.words[top], hints[top*hintsOfItem:][:hintsOfItem]
 		h := &c.hosts[word]
-		// The best host that is left, and what those words lose whose favourite it is.
-		least, claims := float32(math.MaxFloat32), float32(0)
-		if o.root == none {
-			least, own[headsAll] = h.costs[word], h.chances[word]
-		}
-		for i, other := range o.words {
-			if i == top {
-				continue
-			}
-			position, theirs := o.position(i), &c.hosts[other]
-			own[hostAt+position] += h.chances[other]
-			if h.costs[other] < least {
-				least = h.costs[other]
-			}
-			if other != o.root {
+		least := h.surveyHosts(o, word, own)
+		var claims float32 // what those words lose whose favourite it is
+		for _, other := range h.dependents {
+			if position := int(o.positions[other]); position != closed && other != o.root {
+				theirs := &c.hosts[other]
 				own[dependentsAt+position] += theirs.chances[word]
 				if theirs.favourite == word {
 					claims += theirs.margin
@@ -150,12 +127,39 @@ func (c *Chart) survey(o *open, hints []float32) (due charges) {
 
 // claimsOnRoot is what the other words lose if the top item heads the sentence.
 func (c *Chart) claimsOnRoot(o *open) (claims float32) {
-	for _, word := range o.words[1:] {
-		if h := &c.hosts[word]; h.favourite == word {
-			claims += h.margin
+	for _, word := range c.heirs {
+		if word != o.words[0] && o.positions[word] != closed {
+			claims += c.hosts[word].margin
 		}
 	}
 	return claims
+}
+
+// surveyHosts fills in where a word's host may be, and returns the cost of the best
+// one that is left.
+func (h *hosts) surveyHosts(o *open, word int32, own []float32) (least float32) {
+	least, hasLikely := math.MaxFloat32, false
+	if o.root == none {
+		least, own[headsAll] = h.costs[word], h.chances[word]
+		hasLikely = h.chances[word] >= leastChance
+	}
+	for _, host := range h.likely {
+		if position := int(o.positions[host]); position != closed {
+			own[hostAt+position] += h.chances[host]
+			if hasLikely = true; h.costs[host] < least {
+				least = h.costs[host]
+			}
+		}
+	}
+	if hasLikely {
+		return least
+	}
+	for _, host := range o.all() {
+		if host != word && h.costs[host] < least {
+			least = h.costs[host]
+		}
+	}
+	return least
 }
 
 // scaledCost brings a cost into the range of the other hints.

@@ -61,6 +61,9 @@ func eachSisterOfAHead(root *tree.Node, words []tree.Word, visit func(kind Parti
 
 type taggedForm struct{ form, tag, morph string }
 
+// maxLemmas bounds a cache, which starts afresh when it is full.
+const maxLemmas = 100_000
+
 func (r *Runner) lemmaOf(word *tree.Word) string {
 	if form.Clip(word.Form) != word.Form {
 		return word.Form
@@ -69,7 +72,7 @@ func (r *Runner) lemmaOf(word *tree.Word) string {
 	if known, ok := r.lemmas[key]; ok {
 		return known
 	}
-	if len(r.lemmas) > maxTypes {
+	if len(r.lemmas) > maxLemmas {
 		clear(r.lemmas)
 	}
 	key = taggedForm{strings.Clone(key.form), strings.Clone(key.tag), strings.Clone(key.morph)} // or they would pin the text around them

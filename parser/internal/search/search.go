@@ -29,7 +29,8 @@ type Search struct {
 	beam   int
 	floor  int // a shorter sequence can no longer win: a beam beyond it is full
 
-	scored map[uint64]int32 // states by their outline; nil if none share scores
+	shares bool
+	scored outlines
 
 	budget     int // of states, past which the search is greedy
 	overBudget bool
@@ -56,6 +57,9 @@ type state struct {
 
 const none = -1
 
+// In a narrower beam, too few states have a twin to pay for the looking.
+const leastSharingBeam = 5
+
 // A plain beam search takes about 2.6 states a word and beam slot, so only a
 // sentence that needs very many swaps can spend the budget.
 const (
@@ -66,11 +70,7 @@ const (
 // New returns a search whose vectors take their memory from pool. It can be
 // started again and again.
 func New(n *network.Network, pool *network.Pool) *Search {
-	s := &Search{network: n, chart: network.NewChart(pool)}
-	if n.SharesScores() {
-		s.scored = map[uint64]int32{}
-	}
-	return s
+	return &Search{network: n, chart: network.NewChart(pool)}
 }
 
 // Chart returns what the states of s are made of.
@@ -78,9 +78,12 @@ func (s *Search) Chart() *network.Chart { return s.chart }
 
 // Start begins to look for up to so many distinct trees, from a state of the chart.
 func (s *Search) Start(first network.State, words, beam, trees int) {
-	clear(s.scored)
+	shares := s.network.SharesScores() && beam >= leastSharingBeam
+	if shares {
+		s.scored.reset()
+	}
 	*s = Search{
-		network: s.network, chart: s.chart, words: words, scored: s.scored,
+		network: s.network, chart: s.chart, words: words, shares: shares, scored: s.scored,
 		states: append(s.states[:0], state{State: first}), queue: s.queue[:0], taken: append(s.taken[:0], 1),
 		beam: beam, wanted: trees, shapes: s.shapes[:0], moves: s.moves,
 		budget: (statesPerWordAndSlot*beam + spareStatesPerWord) * (words + 2),
@@ -137,14 +140,12 @@ func (s *Search) takeUnfinished() bool {
 
 // sharedScores returns those of an earlier state with the last one's outline, or nil.
 func (s *Search) sharedScores() []float32 {
-	if s.scored == nil {
+	if !s.shares {
 		return nil
 	}
 	last := &s.states[len(s.states)-1]
-	outline := s.chart.Outline(last.State)
-	twin, found := s.scored[outline]
-	if !found {
-		s.scored[outline] = int32(len(s.states) - 1)
+	twin := s.scored.findOrAdd(s.chart.Outline(last.State), int32(len(s.states)-1))
+	if twin == none {
 		return nil
 	}
 	s.chart.Retract()
@@ -158,9 +159,9 @@ func (s *Search) offerNext(index int) {
 	if from.offered != none {
 		limit = from.logProbs[from.offered]
 	}
-	best, logProb := none, float32(nn.Impossible/2)
+	best, logProb, offered := none, float32(nn.Impossible/2), int(from.offered)
 	for action, candidate := range from.logProbs {
-		if candidate > logProb && (candidate < limit || candidate == limit && action > int(from.offered)) {
+		if candidate > logProb && (candidate < limit || candidate == limit && action > offered) {
 			best, logProb = action, candidate
 		}
 	}
