@@ -9,6 +9,7 @@ are kept. Heads are those of --heads tiger: a finite verb heads its clause, and 
 preposition the flat phrase of its noun.
 """
 
+import argparse
 import lzma
 import re
 import sys
@@ -19,6 +20,7 @@ from pathlib import Path
 from c6 import sentences, spans
 
 LONGEST = 100  # words in a sentence
+FAR = 5  # words between a host and its relative clause
 ALSO_IN_C6 = ("1708_guldenesschwerd", "1714_pestbuechlein")
 NEARLY_MODERN = 1860  # of older texts in the Indiana corpus, only sentences with a relative clause or a gap are kept
 
@@ -28,6 +30,11 @@ class Sentence:
     words: list[str]
     tags: list[str]
     arcs: dict[int, tuple[int, str]] = field(default_factory=dict)  # a word's head and function
+    is_far: bool = False
+
+    def add_relative(self, first: int, verb: int | None, host: int | None) -> None:
+        self.add(verb, host, "RC")
+        self.is_far |= verb is not None and host is not None and first - host > FAR + 1
 
     def add(self, word: int | None, head: int | None, function: str = "_") -> None:
         """Adds an arc, unless an end is unknown or it would close a cycle."""
@@ -99,7 +106,7 @@ def read_c6(text: str) -> Iterator[Sentence]:
         hosts = {number: antecedent_head(span, marked, tags) for mark, span, marked in spans(antecedents) for number in re.findall(r"\d+", mark)}
         for mark, clause, _ in spans(moved):
             if found := re.fullmatch(r"B-RELC.*-(\d+)", mark):
-                sentence.add(clause_head(clause, tags), hosts.get(found[1]), "RC")
+                sentence.add_relative(clause[0], clause_head(clause, tags), hosts.get(found[1]))
         if sentence.arcs:
             yield sentence
 
@@ -190,7 +197,8 @@ def add_noun_arcs(sentence: Sentence, phrase: Node, host: int | None, displaced:
         modifier = displaced.get(child.text.removeprefix("*ICH*"), child)
         head = modifier.head()
         if modifier.label.startswith("CP-REL"):
-            sentence.add(head, host, "RC")
+            first = min((node.position for node in modifier.below() if node.position is not None), default=0)
+            sentence.add_relative(first if modifier is not child else 0, head, host)
         elif has_noun and modifier.label.startswith(("PP", "NP-POS", "CP-THT")) and (head or 0) > (phrase.head() or 0):
             sentence.add(head, host)
 
@@ -224,13 +232,19 @@ def read_ipchg(text: str, year: int) -> Iterator[Sentence]:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("files", type=Path, nargs="+")
+    parser.add_argument("--far-copies", type=int, default=1, metavar="N", help="print a sentence with a far relative clause N times")
+    args = parser.parse_args()
     number = 0
-    for path in map(Path, sys.argv[1:]):
+    for path in args.files:
         if path.name.startswith(ALSO_IN_C6):
             continue
         text = lzma.decompress(path.read_bytes()).decode()
         for sentence in read_c6(text) if ".conllup" in path.suffixes else read_ipchg(text, int(path.name[:4])):
-            if len(sentence.words) <= LONGEST:
+            if len(sentence.words) > LONGEST:
+                continue
+            for _ in range(args.far_copies if sentence.is_far else 1):
                 number += 1
                 sys.stdout.writelines(sentence.conllu(number))
 
