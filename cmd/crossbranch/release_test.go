@@ -1,11 +1,14 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
 
 	"github.com/crossbranch/crossbranch/nn"
 )
@@ -89,4 +92,46 @@ func TestAGrownDataSetOfVersion2FinishesAndGrowsOn(t *testing.T) {
 	mustRun(t, append(parse, "d.tok", "-o", "out/", "--add")...)
 	mustRun(t, append(parse, "d.tok", "-o", "whole.parquet")...)
 	sameRows(t, slices.Sorted(slices.Values(rowsOf(t, "out"))), slices.Sorted(slices.Values(rowsOf(t, "whole.parquet"))))
+}
+
+// cellsOf reads any Parquet file, as another program would.
+func cellsOf(t *testing.T, path string) string {
+	t.Helper()
+	rows, err := parquet.ReadFile[any](path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fmt.Sprint(rows)
+}
+
+// The fixture has the first of two shards of each run, and beside it the rows that the
+// second release gave the other. By its head rules, the named query finds none.
+func TestWhatTheSecondReleaseBeganGetsTheRowsThatItWouldHave(t *testing.T) {
+	model := writeFile(t, "toy.model", readFile(t, toyModel))
+	enterCopy(t, "testdata/second-release")
+	for out, args := range map[string][]string{
+		"parse":        {"parse", "a.txt", "b.txt", "-m", model, "--precision", "int8", "--kbest", "2", "--confidence"},
+		"search-named": {"search", "@extraposed-complement", "a.export", "b.export"},
+		"search-heads": {"search", "#p >@h #h", "a.parquet", "b.parquet"},
+		"oracle":       {"oracle", "a.export", "b.export"},
+	} {
+		mustRun(t, append(args, "--shard", "1/2", "-o", out+"/")...)
+		mustRun(t, "info", out)
+		if got, want := cellsOf(t, out+"/part-00001-000000.parquet"), cellsOf(t, out+".parquet"); got != want {
+			t.Errorf("%s has\n%s\nwant\n%s", out, got, want)
+		}
+	}
+}
+
+func TestTheSecondReleasesTrainingAndExperimentGoOn(t *testing.T) {
+	enterCopy(t, "testdata/second-release")
+	_, log := mustRun(t, "train", "toy.discbracket", "--dev", "toy.discbracket", "-c", "train.toml", "-o", "unfinished.model")
+	if !strings.Contains(log, "resuming") || !strings.Contains(log, "epoch=30 ") {
+		t.Errorf("it has not gone on to the end:\n%s", log)
+	}
+	path, _ := filepath.Abs("experiment/runs/toy/model/seed-1-restart-1/result.json")
+	writeFile(t, path, strings.Replace(readFile(t, path), `"avx512"`, `"`+nn.Fast().Name()+`"`, 1))
+	if _, log := mustRun(t, "experiment", "e.toml", "-o", "experiment"); strings.Contains(log, "epoch") {
+		t.Errorf("it has trained again:\n%s", log)
+	}
 }
