@@ -93,6 +93,19 @@ def confidence(bench: Bench) -> str:
     return bench.script("confidence.py", gold, parsed)
 
 
+def corrected(bench: Bench) -> str:
+    """Gold trees judge the [sheets](counts.md) in this simulation. The corpus is 20 copies of the development and test trees of
+    Alpino (`nl`), the Potsdam Commentary Corpus (`de`) or MASC (`en`). Each query with 40 `gold` matches in one copy gets 200 seeded
+    sheets of 100 verdicts, which its variants have to share. `raw` and `corrected` are the counts' mean errors, and `holds` is how
+    often the interval has the true count. `on test` is the same on the test trees alone, which the calibration has not seen. They
+    have few matches, so one that is no candidate weighs much there. The last column is the interval with 200 verdicts.
+
+    The second table has the test trees' candidates in five bands: their mean probability, and the share of them that is right.
+    A † marks what misses our aim: ±22% for clauses and ±35% for PPs, holding 90% of the time, and a probability within 0.1.
+    """
+    return bench.run("go", "run", "./stages/internal/probable/calibrate", "-simulate", "200")
+
+
 def treebank_size(bench: Bench) -> str:
     """These are F1 and discontinuous F1 on Alpino's dev set, from bare words and with one seed, by `scripts/treebank-size.sh`."""
     header = table(["Dutch newspaper trees", "`default`, with vectors", "`-c accurate --set adapter_rank=0`"], [], names=0)
@@ -112,4 +125,9 @@ def cutting(bench: Bench) -> str:
 BLOCKS: dict[str, Figure] = {"headline": headline, "old_relatives": old_relatives} | {
     f"{language}_{figure.__name__}": partial(figure, language) for language in LANGUAGES for figure in (scores, distance, queries)
 }
-SECTIONS: dict[str, Figure] = {"Confidence": confidence, "Treebank size": treebank_size, "Cutting raw text": cutting}
+SECTIONS: dict[str, Figure] = {
+    "Corrected counts": corrected,
+    "Confidence": confidence,
+    "Treebank size": treebank_size,
+    "Cutting raw text": cutting,
+}

@@ -3,8 +3,6 @@ package main
 import (
 	"math"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -43,27 +41,18 @@ func madeUpTrial(seed uint64) []trial {
 	return []trial{t}
 }
 
-func TestAFitMeetsTheTargetsAndReachesTheManual(t *testing.T) {
+func TestAFitMeetsTheTargetsAndAWrongOneIsMarked(t *testing.T) {
 	s := study{Model: "toy", Dev: madeUpTrial(1), Test: madeUpTrial(2)}
 	c, r := fit(s), newReport()
 	if own := c.Queries["mine"]; math.Abs(float64(own.Unseen)/float64(own.Seen)-0.05) > 0.02 {
 		t.Errorf("the query has %+v", own)
 	}
 	r.addReliability(s, c)
-	if err := r.addCoverage(s, c, 20); err != nil || len(r.misses) > 0 {
-		t.Errorf("%v, %q", err, r.misses)
+	if err := r.addCoverage(s, c, 20); err != nil || strings.Count(r.String(), "| toy ") != 2 || strings.Contains(r.String(), missMark) {
+		t.Errorf("got %v and\n%s", err, r)
 	}
 	c.Weights[0]++
-	if r.addReliability(s, c); len(r.misses) == 0 {
+	if r.addReliability(s, c); !strings.Contains(r.String(), missMark) {
 		t.Error("a wrong calibration meets its target")
-	}
-
-	path := filepath.Join(t.TempDir(), "page.md")
-	page, err := os.ReadFile("../../../../" + manualPage)
-	if err != nil || os.WriteFile(path, page, 0o666) != nil || r.update(path) != nil {
-		t.Fatal("the page cannot be updated: ", err)
-	}
-	if page, _ = os.ReadFile(path); strings.Count(string(page), "| toy ") != 3 || strings.Contains(string(page), "| nl ") {
-		t.Errorf("got\n%s", page)
 	}
 }

@@ -21,7 +21,7 @@ type example struct {
 func fit(s study) probable.Calibration {
 	const rounds = 200
 	restraints := [...]float64{4, 40}
-	c := probable.Calibration{Name: s.Model, Hash: s.Hash, Language: s.Language, Queries: map[string]probable.QueryCalibration{}}
+	c := probable.Calibration{Name: s.Model, Hash: s.Info.Hash, Language: s.Info.Language, Queries: map[string]probable.QueryCalibration{}}
 	byKey := countUnseen(&c, s.Dev)
 	keys := slices.Sorted(maps.Keys(byKey))
 	var all []*example

@@ -2,12 +2,19 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/rs/zerolog"
+
+	"github.com/crossbranch/crossbranch/configs"
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/internal/atomicfile"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
@@ -38,8 +45,9 @@ type candidate struct {
 
 // A study is a model's trials of every named query that its scheme has.
 type study struct {
-	Model, Hash, Language string
-	Dev, Test             []trial
+	Model     string
+	Info      parser.Info
+	Dev, Test []trial
 }
 
 // goldFiles returns the gold trees of a language, under the folder of the data.
@@ -61,19 +69,52 @@ func goldFiles(data, language string) (dev, test corpus.Input, err error) {
 	return dev, test, fmt.Errorf("there are no gold trees for the language %q", language)
 }
 
-func studyOf(ctx context.Context, e *env.Env, data, name string, model *parser.Model, withTest bool) (s study, err error) {
-	s = study{Model: name, Hash: model.Info().Hash, Language: model.Info().Language}
-	dev, test, err := goldFiles(data, model.Info().Language)
+func studyOf(ctx context.Context, name, cache string, withTest bool) (study, error) {
+	data := os.Getenv("CROSSBRANCH_DATA")
+	if data == "" {
+		return study{}, errors.New("CROSSBRANCH_DATA must name the folder of the treebanks")
+	}
+	model, err := builtIn.Decode(name)
+	if err != nil {
+		return study{}, err
+	}
+	s := study{Model: name, Info: model.Info()}
+	e := &env.Env{Log: zerolog.Nop(), Protected: new(env.Protected), LastLine: new(env.LastLine)}
+	trialsOf := func(part string, in corpus.Input) ([]trial, error) {
+		file := fmt.Sprintf("%s-%x-%s.json", s.Info.Hash, crc32.ChecksumIEEE([]byte(configs.Queries)), part)
+		return cached(cache, file, func() ([]trial, error) { return trialsOn(ctx, e, in, model) })
+	}
+	dev, test, err := goldFiles(data, s.Info.Language)
 	if err == nil {
 		err = parse.OpenEncoder(ctx, e, model, "")
 	}
 	if err == nil {
-		s.Dev, err = trialsOn(ctx, e, dev, model)
+		s.Dev, err = trialsOf("dev", dev)
 	}
 	if err == nil && withTest {
-		s.Test, err = trialsOn(ctx, e, test, model)
+		s.Test, err = trialsOf("test", test)
 	}
 	return s, err
+}
+
+// cached returns what a file in the folder has, or else gathers that. No folder keeps nothing.
+func cached(folder, file string, gather func() ([]trial, error)) (trials []trial, err error) {
+	if folder == "" {
+		return gather()
+	}
+	path := filepath.Join(folder, file)
+	if stored, err := os.ReadFile(path); err == nil {
+		err = json.Unmarshal(stored, &trials)
+		return trials, err
+	}
+	if trials, err = gather(); err != nil {
+		return nil, err
+	}
+	stored, err := json.Marshal(trials)
+	if err != nil {
+		return nil, err
+	}
+	return trials, atomicfile.WriteFile(path, stored)
 }
 
 func trialsOn(ctx context.Context, e *env.Env, in corpus.Input, model *parser.Model) (trials []trial, err error) {

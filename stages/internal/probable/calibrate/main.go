@@ -1,36 +1,28 @@
-// Calibrate fits the probabilities of search --probable to the development trees. It then
-// simulates how they and the corrected counts fare, puts that in the manual, and names what
-// misses its target. Run it from the top of the repository, whenever a built-in model or a
-// named query changes:
+// Calibrate fits the probabilities of search --probable to the development trees. Run it
+// from the top of the repository, whenever a built-in model or a named query changes:
 //
-//	CROSSBRANCH_DATA=… go run ./stages/internal/probable/calibrate
-//	CROSSBRANCH_DATA=… go run ./stages/internal/probable/calibrate -seeds 0 -models nl-accurate,de-accurate,en-accurate
+//	CROSSBRANCH_DATA=… go run ./stages/internal/probable/calibrate [-models nl-accurate,…]
+//
+// With -simulate it changes nothing, and prints how the stored calibrations and the corrected
+// counts fare. scripts/figures puts that in the manual.
 package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"flag"
 	"fmt"
-	"hash/crc32"
 	"io"
 	"log"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/crossbranch/crossbranch/configs"
 	"github.com/crossbranch/crossbranch/configs/dutch"
 	"github.com/crossbranch/crossbranch/configs/english"
 	"github.com/crossbranch/crossbranch/configs/german"
 	"github.com/crossbranch/crossbranch/internal/atomicfile"
-	"github.com/crossbranch/crossbranch/stages/internal/env"
 	"github.com/crossbranch/crossbranch/stages/internal/models"
 	"github.com/crossbranch/crossbranch/stages/internal/probable"
 )
@@ -41,12 +33,12 @@ var builtIn = models.Set{
 	"en": english.Model, "en-accurate": english.Accurate,
 }
 
-const calibrationFile, manualPage = "configs/queries/calibration.toml", "docs/counts.md"
+const calibrationFile = "configs/queries/calibration.toml"
 
 func main() {
-	names := flag.String("models", "nl,de,en", "the built-in `MODELS` to calibrate; the others keep what they have")
-	cache := flag.String("cache", "", "keep each model's candidates in `DIR`, for a later run")
-	seeds := flag.Int("seeds", 200, "simulate `N` sheets for each query; 0 leaves the test trees and the manual alone")
+	names := flag.String("models", "nl,de,en", "the built-in `MODELS` to take; the others keep what they have")
+	cache := flag.String("cache", "", "keep each model's candidates in `DIR`, for a later run of the same code")
+	seeds := flag.Int("simulate", 0, "simulate `N` sheets for each query, in place of fitting")
 	flag.Parse()
 	if err := run(context.Background(), strings.Split(*names, ","), *cache, *seeds); err != nil {
 		log.Fatal(err)
@@ -54,44 +46,48 @@ func main() {
 }
 
 func run(ctx context.Context, names []string, cache string, seeds int) error {
-	studies, fitted := make([]study, len(names)), make([]probable.Calibration, len(names))
+	studies := make([]study, len(names))
 	var group errgroup.Group
 	for i, name := range names {
 		group.Go(func() (err error) {
-			if studies[i], err = loadStudy(ctx, name, cache, seeds > 0); err != nil {
+			if studies[i], err = studyOf(ctx, name, cache, seeds > 0); err != nil {
 				return fmt.Errorf("%s: %w", name, err)
 			}
-			fitted[i] = fit(studies[i])
 			return nil
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if err := store(fitted); err != nil || seeds == 0 {
-		return err
+	if seeds == 0 {
+		return store(studies)
 	}
 	r := newReport()
-	for i, s := range studies {
-		r.addReliability(s, fitted[i])
-		if err := r.addCoverage(s, fitted[i], seeds); err != nil {
+	for _, s := range studies {
+		c, err := probable.CalibrationOf(s.Info)
+		if err != nil {
+			return err
+		}
+		if c.Borrowed {
+			return fmt.Errorf("%s has no calibration: run this program without -simulate first", s.Model)
+		}
+		r.addReliability(s, c)
+		if err := r.addCoverage(s, c, seeds); err != nil {
 			return err
 		}
 	}
-	for _, miss := range r.misses {
-		fmt.Println("misses its target:", miss)
-	}
-	return r.update(manualPage)
+	fmt.Print(r)
+	return nil
 }
 
-// store puts the calibrations in the file, in place of those of the same models.
-func store(fitted []probable.Calibration) error {
+// store fits each study's calibration, and puts it in the file in place of the model's last.
+func store(studies []study) error {
 	var file probable.File
 	if _, err := toml.DecodeFile(calibrationFile, &file); err != nil {
 		return err
 	}
-	for _, c := range fitted {
-		file.Models = append(slices.DeleteFunc(file.Models, func(old probable.Calibration) bool { return old.Name == c.Name }), c)
+	for _, s := range studies {
+		file.Models = append(slices.DeleteFunc(file.Models, func(old probable.Calibration) bool { return old.Name == s.Model }), fit(s))
 	}
 	slices.SortFunc(file.Models, func(a, b probable.Calibration) int { return strings.Compare(a.Name, b.Name) })
 	return atomicfile.Write(calibrationFile, func(w io.Writer) error {
@@ -100,29 +96,4 @@ func store(fitted []probable.Calibration) error {
 		encoder.Indent = ""
 		return encoder.Encode(file)
 	})
-}
-
-func loadStudy(ctx context.Context, name, cache string, withTest bool) (s study, err error) {
-	model, err := builtIn.Decode(name)
-	if err != nil {
-		return s, err
-	}
-	path := filepath.Join(cache, fmt.Sprintf("%s-%x-%t.json", model.Info().Hash, crc32.ChecksumIEEE([]byte(configs.Queries)), withTest))
-	if stored, err := os.ReadFile(path); err == nil && cache != "" {
-		err = json.Unmarshal(stored, &s)
-		return s, err
-	}
-	data := os.Getenv("CROSSBRANCH_DATA")
-	if data == "" {
-		return s, errors.New("CROSSBRANCH_DATA must name the folder of the treebanks")
-	}
-	e := &env.Env{Log: zerolog.Nop(), Protected: new(env.Protected), LastLine: new(env.LastLine)}
-	if s, err = studyOf(ctx, e, data, name, model, withTest); err != nil || cache == "" {
-		return s, err
-	}
-	stored, err := json.Marshal(s)
-	if err != nil {
-		return s, err
-	}
-	return s, atomicfile.WriteFile(path, stored)
 }

@@ -4,14 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/crossbranch/crossbranch/internal/atomicfile"
-	"github.com/crossbranch/crossbranch/internal/textfile"
 	"github.com/crossbranch/crossbranch/internal/texttable"
 	"github.com/crossbranch/crossbranch/stages/internal/probable"
 )
@@ -25,13 +22,12 @@ const (
 	leastHeld              = 0.9
 	widestClause, widestPP = 0.22, 0.35
 	furthestFromCalibrated = 0.1
+
+	missMark = " †"
 )
 
-// A report has the manual's tables, and says where they fall short of the targets.
-type report struct {
-	reliability, coverage *texttable.Table
-	misses                []string
-}
+// A report has the manual's tables, and marks where they fall short of the targets.
+type report struct{ reliability, coverage *texttable.Table }
 
 func newReport() *report {
 	bins := []string{"model"}
@@ -57,10 +53,12 @@ func (r *report) addReliability(s study, c probable.Calibration) {
 	}
 	row := []string{s.Model}
 	for _, bin := range bins {
-		expected, right := bin.expected/bin.count, bin.right/bin.count
-		if row = append(row, fmt.Sprintf("%.2f / %.2f", expected, right)); math.Abs(expected-right) > furthestFromCalibrated {
-			r.misses = append(r.misses, fmt.Sprintf("%s: of %.0f candidates near %.3f, %.3f are right", s.Model, bin.count, expected, right))
+		if bin.count == 0 {
+			row = append(row, "none")
+			continue
 		}
+		expected, right := bin.expected/bin.count, bin.right/bin.count
+		row = append(row, aimed(fmt.Sprintf("%.2f / %.2f", expected, right), math.Abs(expected-right) <= furthestFromCalibrated))
 	}
 	r.reliability.Add(row...)
 }
@@ -84,11 +82,9 @@ func (r *report) addCoverage(s study, c probable.Calibration, seeds int) error {
 		}
 		for _, variant := range variants {
 			o, name := few[variant], "@"+probable.Key(dev.Query, variant)
-			if o.held < leastHeld || o.width > widest(dev.Query) {
-				r.misses = append(r.misses, fmt.Sprintf("%s %s: ±%.1f%% holds in %.1f%%", s.Model, name, 100*o.width, 100*o.held))
-			}
 			r.coverage.Add(s.Model, name, fmt.Sprint(gold[variant]), signed(o.rawError), signed(o.error),
-				"±"+percent(o.width), percent(o.held), percent(onTest[variant].held), "±"+percent(many[variant].width))
+				aimed("±"+percent(o.width), o.width <= widest(dev.Query)), aimed(percent(o.held), o.held >= leastHeld),
+				percent(onTest[variant].held), "±"+percent(many[variant].width))
 		}
 	}
 	return nil
@@ -110,18 +106,14 @@ func signed(share float64) string {
 	return strings.Replace(percent(share), "-", "−", 1)
 }
 
-// update replaces the tables of a page, which it knows by their first two columns.
-func (r *report) update(path string) error {
-	page, err := textfile.Read(path)
-	if err != nil {
-		return err
+// aimed marks a cell that misses its target.
+func aimed(cell string, meets bool) string {
+	if meets {
+		return cell
 	}
-	for _, table := range []*texttable.Table{r.reliability, r.coverage} {
-		old := regexp.MustCompile(`(?m)^\| *model *\| *` + regexp.QuoteMeta(table.Header[1]) + ` *\|.*\n(\|.*\n)*`)
-		if !old.MatchString(page) {
-			return fmt.Errorf("%s has no table with the columns model and %s", path, table.Header[1])
-		}
-		page = old.ReplaceAllLiteralString(page, strings.TrimSpace(table.Markdown())+"\n")
-	}
-	return atomicfile.WriteFile(path, []byte(page))
+	return cell + missMark
+}
+
+func (r *report) String() string {
+	return strings.TrimSpace(r.coverage.Markdown()) + "\n\n" + strings.TrimSpace(r.reliability.Markdown()) + "\n"
 }
