@@ -23,8 +23,8 @@ const (
 	// mixed stands between the values of files that were not made alike.
 	mixed = ","
 
-	// unrecorded is among those values for the files that have none.
-	unrecorded = "unknown"
+	// Unrecorded is among those values for the files that have none.
+	Unrecorded = "unknown"
 )
 
 // Provenance says how the corpus's trees were made, as far as its tables tell.
@@ -49,7 +49,7 @@ func (c *Corpus) inherit(sampled map[string]map[string]string) step.Settings {
 			}
 		}
 		for _, key := range inherited {
-			for value := range strings.SplitSeq(cmp.Or(metadata[key], unrecorded), mixed) {
+			for value := range strings.SplitSeq(cmp.Or(metadata[key], Unrecorded), mixed) {
 				if !slices.Contains(values[key], value) {
 					values[key] = append(values[key], value)
 				}
@@ -58,7 +58,7 @@ func (c *Corpus) inherit(sampled map[string]map[string]string) step.Settings {
 	}
 	provenance := step.Settings{}
 	for key, each := range values {
-		if value := strings.Join(each, mixed); value != unrecorded {
+		if value := strings.Join(each, mixed); value != Unrecorded {
 			provenance[key] = value
 		}
 	}

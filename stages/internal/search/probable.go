@@ -76,7 +76,7 @@ func chooseModel(e *env.Env, c *corpus.Corpus, shelf models.Shelf, name string) 
 		return nil, err
 	}
 	if doubt != "" {
-		e.Log.Warn().Msgf("%s (-m names another)", doubt)
+		e.Log.Warn().Msg(doubt)
 	}
 	if scheme := c.Scheme(); scheme != "" && !knowsTags(model, c.Start()) {
 		return nil, usage.Errorf("the model does not know the corpus's tags, which are of the scheme %s: -m names one that does", scheme)
