@@ -145,6 +145,22 @@ func TestASheetSurvivesASpreadsheet(t *testing.T) {
 	}
 }
 
+func TestAWrappedSentenceIsOneLineInASpreadsheet(t *testing.T) {
+	parsed := filepath.Join(t.TempDir(), "parsed.parquet")
+	mustRun(t, "parse", "-m", "nl", "-o", parsed, writeFile(t, "wrapped.txt", strings.Repeat("Zij heeft een\r\n  boek\u00a0gezien. ", 2)))
+	const want = "Zij heeft een boek gezien."
+	search := []string{"search", `[word="boek"]`, parsed, "--context", "1"}
+	for _, flags := range [][]string{nil, {"--check", "5"}, {"--columns", "text,context_before,context_after"}} {
+		rows := gridOf(t, append(search, flags...)...)
+		if text, context := *rows.at(1, "text"), *rows.at(1, "context_before")+*rows.at(1, "context_after"); text != want || context != want {
+			t.Errorf("with %q, the text is %q and its context %q", flags, text, context)
+		}
+	}
+	if rows, _ := mustRun(t, append(search, "--to", "jsonl")...); !strings.Contains(rows, `\n  boek`) {
+		t.Errorf("JSON has not the text as it was: %s", rows)
+	}
+}
+
 func TestASheetThatIsHalfDone(t *testing.T) {
 	parsed := parsedStudy(t)
 	sheet := gridOf(t, "search", placements, parsed, "--check", "60")

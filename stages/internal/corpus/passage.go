@@ -126,7 +126,7 @@ func withContext(input Sentences, around int) Sentences {
 				}
 				window, next = nil, 0
 			}
-			if window = append(window, held{sentence, Text(sentence)}); !release(around) {
+			if window = append(window, held{sentence, Unwrapped(sentence)}); !release(around) {
 				return
 			}
 		}
@@ -145,3 +145,6 @@ func Text(s *tree.Sentence) string {
 	}
 	return strings.Join(forms, " ")
 }
+
+// Unwrapped is Text for a reader: one line, with one space wherever it has blanks.
+func Unwrapped(s *tree.Sentence) string { return strings.Join(strings.Fields(Text(s)), " ") }

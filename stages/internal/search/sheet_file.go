@@ -39,7 +39,7 @@ func WriteSheet(e *env.Env, out run.Output, sheet *Sheet) error {
 	if err != nil {
 		return err
 	}
-	if len(out.Columns) == 0 {
+	if unwrapText(ofMatch); len(out.Columns) == 0 {
 		ofMatch = forTheJudge(ofMatch)
 	}
 	columns := []table.Column{{Name: "row", Type: tree.IntField}, {Name: "verdict"}, {Name: "note"}, {Name: "candidate"}}

@@ -35,6 +35,9 @@ func (s *Search) matchTable(format formats.Format, out run.Output) (view, error)
 		if err != nil {
 			return nil, err
 		}
+		if slices.Contains(spreadsheets, format.Name) {
+			unwrapText(columns)
+		}
 		options.Columns = nil
 		cells, err := table.NewCellWriter(w, format.Name, "matches", headers(columns), options)
 		return matchWriter{cells, columns}, err
@@ -44,6 +47,16 @@ func (s *Search) matchTable(format formats.Format, out run.Output) (view, error)
 			slices.ContainsFunc(columns, func(c matchColumn) bool { return slices.Contains(c.uses, feature) })
 	}
 	return view{run.Layout[found]{Binary: format.Binary, NewWriter: newWriter}, uses}, err
+}
+
+// spreadsheets are the formats that would show a line's end as an escape.
+var spreadsheets = []string{table.TSV.Name, table.CSV.Name, table.XLSX.Name}
+
+// unwrapText puts the column text on one line, as a person wants to read it.
+func unwrapText(columns []matchColumn) {
+	if i := slices.Index(namesOf(columns), "text"); i >= 0 {
+		columns[i].of = func(m queries.Match) table.Cell { return table.StringCell(corpus.Unwrapped(m.Sentence)) }
+	}
 }
 
 // matchColumns returns the named columns, or the standard ones, for one goroutine.
