@@ -170,8 +170,9 @@ type WriteOptions struct {
 	// Arrow then takes its stream format.
 	Stream bool
 
-	// Gaps says how plain brackets resolve a discontinuous phrase: "raise" or
-	// "split". If empty, such a tree is a bad sentence.
+	// Gaps says how plain brackets resolve a discontinuous phrase: "raise", "split",
+	// or "penn" for where the Penn Treebank has moved phrases. If empty, such a tree is
+	// a bad sentence. The commands take "penn" for every format.
 	Gaps string
 
 	// RootLabel, if not empty, is what the bracket formats call the root.

@@ -46,7 +46,7 @@ func checkLaws(t *testing.T, q *query.Query, sentences ...*tree.Sentence) (match
 		t.Fatalf("%s\nprints as %s\nand that as %v, %v", q, q.Canonical(), again, err)
 	}
 	matcher, other := q.NewMatcher(), again.NewMatcher()
-	need := matcher.Flat().Need()
+	need, counted := matcher.Flat().Need(), matcher.Flat().Counted()
 	var laidOut flat.Tree
 	for _, s := range sentences {
 		laidOut.Load(s)
@@ -54,6 +54,9 @@ func checkLaws(t *testing.T, q *query.Query, sentences ...*tree.Sentence) (match
 		others, otherErr := other.Find(s)
 		if err == nil && otherErr == nil && !slices.EqualFunc(matches, others, slices.Equal) {
 			t.Fatalf("%s\nhas other matches than %s", q, q.Canonical())
+		}
+		if count, isSure := countByShapes(&laidOut, counted); isSure && err == nil && count != len(matches) {
+			t.Fatalf("%s\nhas %d matches, and %d by shapes, in %s", q, len(matches), count, testkit.Describe(s))
 		}
 		switch met := laidOut.Meets(need); {
 		case len(matches) > 0 && !met:
@@ -65,6 +68,42 @@ func checkLaws(t *testing.T, q *query.Query, sentences ...*tree.Sentence) (match
 		}
 	}
 	return matched, spared
+}
+
+func countByShapes(t *flat.Tree, counted flat.Guess) (count int, isSure bool) {
+	if counted == nil {
+		return 0, false
+	}
+	truths := map[flat.Truth]int{}
+	for n := range t.Nodes {
+		truths[counted(new(t.Shape(n)))]++
+	}
+	for _, edge := range t.Edges {
+		truths[counted(new(t.EdgeShape(edge)))]++
+	}
+	return truths[flat.Yes], truths[flat.Maybe] == 0
+}
+
+func TestSimpleQueriesAreCountedByShapes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, text := range []string{
+		`//node`, `//node[@rel="su"][not(@cat="np")]`, `//node[@cat="np"]/node[@rel="su"]`, `//node/node`, `//node[@cat="top"]/node[@pt="n"]`,
+		`[NT]`, `[cat="NP"] >su []`, `[] > [func="hd"]`, `#a:[pos="n"] & #b > #a & #b:[cat!="S" & gaps>0]`,
+	} {
+		q, sure := compile(t, text), 0
+		var laidOut flat.Tree
+		for range 100 {
+			s := testkit.AnnotatedSentence(rng, 1+rng.IntN(7))
+			checkLaws(t, q, s)
+			laidOut.Load(s)
+			if _, isSure := countByShapes(&laidOut, q.NewMatcher().Flat().Counted()); isSure {
+				sure++
+			}
+		}
+		if sure < 20 {
+			t.Errorf("%s: only %d of 100 were counted", text, sure)
+		}
+	}
 }
 
 func TestRandomQueriesPrintBackAndKnowWhatTheyNeed(t *testing.T) {

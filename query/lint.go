@@ -98,8 +98,13 @@ func (l *Lint) Add(s *tree.Sentence) {
 	if l.Done() || s.Root == nil {
 		return
 	}
-	l.trees++
 	l.tree.Load(s)
+	l.AddFlat(&l.tree)
+}
+
+// AddFlat is Add as the searches of package stages use it. Its argument's type is internal.
+func (l *Lint) AddFlat(t *flat.Tree) {
+	l.trees++
 	for name, values := range l.seen {
 		if !slices.ContainsFunc(l.unseen, func(w watched) bool { return w.Feature == name }) {
 			continue
@@ -107,7 +112,7 @@ func (l *Lint) Add(s *tree.Sentence) {
 		see := func(value string) {
 			l.unseen = slices.DeleteFunc(l.unseen, func(w watched) bool { return w.Feature == name && w.fits(value) })
 		}
-		l.eachValue(name, func(value string) {
+		eachValue(t, name, func(value string) {
 			if value == "" || value == feature.Missing || values[value] {
 				return
 			}
@@ -115,28 +120,28 @@ func (l *Lint) Add(s *tree.Sentence) {
 				values[value] = true
 			}
 		})
-		for i := 0; i < len(s.Words) && (name == feature.Name || name == feature.Category); i++ {
-			see(feature.Spell(s.Words[i].Form))
+		for i := 0; i < len(t.Words) && (name == feature.Name || name == feature.Category); i++ {
+			see(feature.Spell(t.Words[i].Form))
 		}
 	}
 }
 
-func (l *Lint) eachValue(name string, see func(string)) {
+func eachValue(t *flat.Tree, name string, see func(string)) {
 	switch name {
 	case "@cat", "@pt", "@pos":
-		xpath.Values(&l.tree, name, see)
+		xpath.Values(t, name, see)
 	case "metadata":
-		for _, field := range l.tree.Fields {
+		for _, field := range t.Fields {
 			see(field.Name)
 		}
 	case "secondary", "func": // XPath's @rel is on both kinds of edge
-		for _, edge := range l.tree.Edges {
+		for _, edge := range t.Edges {
 			see(edge.Function)
 		}
 	}
 	if f := feature.Any(name); f != nil {
-		for n := range l.tree.Nodes {
-			value, _ := f.Value(&l.tree, n)
+		for n := range t.Nodes {
+			value, _ := f.Value(t, n)
 			see(value)
 		}
 	}

@@ -88,6 +88,13 @@ func (e engine) Need() flat.Need {
 	return e.formula.Need()
 }
 
+func (e engine) Counted() flat.Guess {
+	if e.path != nil {
+		return e.path.Counted()
+	}
+	return e.formula.Counted()
+}
+
 func (e engine) Count(t *flat.Tree) (int, error) {
 	if e.path != nil {
 		selections, err := e.path.Find(t)

@@ -9,7 +9,7 @@ import (
 	"github.com/crossbranch/crossbranch/stages/internal/search"
 )
 
-// Query says what to look for in trees. docs/search.md has the languages.
+// Query says what to look for in trees. docs/queries.md has the languages.
 type Query = queries.Choice
 
 // SearchOptions say what [Job.Search] looks for, and what it writes.

@@ -88,7 +88,7 @@ func addOutputFlags(command *cobra.Command, out *stages.Output, names ...string)
 	if ofSentences {
 		flags.StringSliceVar(&out.Columns, "columns", nil, "the `NAMES` of the columns that a table gets (default: all)")
 		completeWith(command, "columns", table.SentenceColumns()...)
-		addChoice(command, flags, &out.Gaps, "gaps", "how plain brackets resolve a discontinuous phrase", "raise", "split")
+		addChoice(command, flags, &out.Gaps, "gaps", "how plain brackets resolve a gap; penn, for English in any format, puts moved phrases where that treebank has them", "raise", "split", "penn")
 		flags.StringVar(&out.RootLabel, "root-label", "", "the root's `LABEL` in brackets, such as TOP for EVALB (default: ROOT)")
 		flags.BoolVar(&out.DetachPunctuation, "detach-punctuation", false, "hang punctuation from the top node of Alpino XML")
 	}

@@ -26,6 +26,7 @@ var commands = []func(*stages.Job) *cobra.Command{
 	newParseCommand,
 	newTrainCommand,
 	newSearchCommand,
+	newIndexCommand,
 	newEvalCommand,
 	newOracleCommand,
 	newStatsCommand,

@@ -85,6 +85,7 @@ trees of up to 500 hits, drawn at random. It takes --by and --checked too.`,
 	flags.BoolVar(&options.Draw, "draw", false, "draw a tree for each match, as text or in the medium that -o or --to names: svg, pdf, png, tikz")
 	addPictureFlags(command, &options.HideFunctions, &options.HideCaption, &options.HideConfidence, &options.Width)
 	flags.BoolVar(&options.Sentences, "sentences", false, "write each matching sentence once, even to a table")
+	flags.BoolVar(&options.Subtrees, "subtrees", false, "write or draw each match's first node alone, as a sentence of its own")
 	addChoice(command, flags, &options.Color, "color", "when text has colours", "auto", "always", "never")
 	flags.BoolVar(&list, "list", false, "list the named queries, and stop")
 	addQueryFlags(command, &options.Query)

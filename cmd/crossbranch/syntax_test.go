@@ -2,9 +2,12 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/crossbranch/crossbranch/internal/testkit"
 )
 
 // countOf runs search --count, and also returns its log.
@@ -46,4 +49,46 @@ func TestAnExampleBecomesAQueryThatCanBeRunAgain(t *testing.T) {
 	}
 	mustFail(t, 2, "no partner", "search", "--example", "Ik [heb", parses)
 	mustFail(t, 2, "need --example", "search", "--any-order", "boek", parses)
+}
+
+const movedWh = `(S (NP-SBJ (PRP I)) (VP (VBP know) (SBAR (WHNP-1 (WP what)) (S (NP-SBJ (PRP she)) (VP (VBD saw) (NP (-NONE- *T*-1)))))) (. .))`
+
+func TestPennGapsComeBeforeASearchAndInEveryWriter(t *testing.T) {
+	trees := writeFile(t, "trees.mrg", movedWh)
+	for gaps, want := range map[string]int{"raise": 0, "penn": 1} {
+		if got, _ := countOf(t, "SBAR < /^WH/", trees, "--traces", "attach", "--gaps", gaps); got != want {
+			t.Errorf("--gaps %s: %d matches, want %d", gaps, got, want)
+		}
+	}
+	for _, format := range []string{"bracket", "export"} {
+		want, _ := mustRun(t, "convert", trees, "--to", format)
+		if got, _ := mustRun(t, "convert", trees, "--to", format, "--traces", "attach", "--gaps", "penn"); got != want {
+			t.Errorf("got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestAMatchedSubtreeIsWrittenOrDrawnAlone(t *testing.T) {
+	search := []string{"search", "--subtrees", "--traces", "attach", "@VP|NP", writeFile(t, "trees.mrg", movedWh)}
+	got, _ := mustRun(t, append(search, "--to", "bracket", "--gaps", "raise")...)
+	if lines := strings.Split(got, "\n"); len(lines) != 5 || lines[0] != "(ROOT (NP-SBJ (PRP I)))" || lines[2] != "(ROOT (VP (WHNP (WP what)) (VBD saw)))" {
+		t.Errorf("got\n%s", got)
+	}
+	if got, _ := mustRun(t, append(search, "--draw")...); strings.Count(got, "ROOT") != 4 || strings.Count(got, "know") != 1 {
+		t.Errorf("got\n%s", got)
+	}
+	mustFail(t, 2, "does not go with", append(search, "--count")...)
+}
+
+func TestPennGapsUndoTheTracesOfMASC(t *testing.T) {
+	dev, folder := testkit.Shared(t, "english/masc/dev"), t.TempDir()
+	plain, restored := filepath.Join(folder, "plain.mrg"), filepath.Join(folder, "restored.mrg")
+	mustRun(t, "convert", dev, "--skip-bad", "-o", plain)
+	mustRun(t, "convert", dev, "--skip-bad", "-o", restored, "--traces", "attach", "--gaps", "penn")
+	scores, _ := mustRun(t, "eval", plain, restored)
+	_, line, _ := strings.Cut(scores, "labeled f-measure:")
+	var short, all float64
+	if _, err := fmt.Sscan(line, &short, &all); err != nil || all < 99.5 {
+		t.Errorf("%v in\n%s", err, scores)
+	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-const penn = `*x*  a copyright line  *x*
+const pennTrees = `*x*  a copyright line  *x*
 ( (S
     (NP-SBJ-1 (PRP It) )
     (VP (VBZ seems)
@@ -24,12 +24,12 @@ const penn = `*x*  a copyright line  *x*
 `
 
 func TestPenn(t *testing.T) {
-	result := readtest.Text(t, Format, "f", penn)
+	result := readtest.Text(t, Format, "f", pennTrees)
 	sentences := result.Want(t, 3)
 	result.WantNotices(t, "empty elements removed: 1")
 	want := "(ROOT (S (NP-SBJ (PRP It)) (VP (VBZ seems) (S (PP-LOC-PRD (-LRB- -LRB-) (RB here)))) (. .)))\n" +
 		"(ROOT (FRAG (CD 1)))\n(ROOT (NP ($[ {)))\n"
-	if got := readtest.Write(t, Format, sentences...); got != want || !Format.Recognise([]byte(penn)) {
+	if got := readtest.Write(t, Format, sentences...); got != want || !Format.Recognise([]byte(pennTrees)) {
 		t.Errorf("not recognised, or written as\n%s", got)
 	}
 	first := sentences[0]
@@ -112,4 +112,4 @@ func TestResolvingKeepsWordOrderAndTheOriginal(t *testing.T) {
 	}
 }
 
-func FuzzRead(f *testing.F) { readtest.Fuzz(f, Format, penn) }
+func FuzzRead(f *testing.F) { readtest.Fuzz(f, Format, pennTrees) }

@@ -9,6 +9,7 @@ import (
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/internal/record"
 	"github.com/crossbranch/crossbranch/formats/internal/sexp"
+	"github.com/crossbranch/crossbranch/internal/penn"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -21,10 +22,13 @@ const (
 
 func newWriter(w io.Writer, options formats.WriteOptions) (formats.Writer, error) {
 	gaps := options.Gaps
-	if gaps != refuse && gaps != raise && gaps != split {
-		return nil, fmt.Errorf("unknown way to resolve gaps %q; use %s or %s", gaps, raise, split)
+	if gaps != refuse && gaps != raise && gaps != split && gaps != penn.Gaps {
+		return nil, fmt.Errorf("unknown way to resolve gaps %q; use %s, %s or %s", gaps, raise, split, penn.Gaps)
 	}
 	return record.NewWriter(w, "", func(dst []byte, sentence *tree.Sentence) ([]byte, error) {
+		if gaps == penn.Gaps {
+			sentence = penn.Restored(sentence)
+		}
 		pieces, err := resolve(record.RootOrFlat(sentence), gaps)
 		if err != nil {
 			return nil, err
@@ -70,7 +74,7 @@ func resolve(node *tree.Node, gaps string) ([]piece, error) {
 	runs := adjacentRuns(below)
 	if len(runs) > 1 && gaps == refuse {
 		return nil, fmt.Errorf("the %s from word %d has a gap, which plain brackets cannot hold; "+
-			"write discbracket, or pass --gaps %s or --gaps %s", node.Label, node.First()+1, raise, split)
+			"write discbracket, or pass --gaps %s or --gaps %s, or for English --gaps %s", node.Label, node.First()+1, raise, split, penn.Gaps)
 	}
 	label, head := node.Label, node.HeadWord()
 	if len(runs) > 1 && gaps == split {

@@ -15,14 +15,7 @@ import (
 // decode makes a sentence of the standard columns of a row. Any of them may be
 // null, so long as there are words or a tree.
 func decode(row []cell.Value, fields []tree.Field) (*tree.Sentence, error) {
-	sentence := &tree.Sentence{
-		Source: row[colSource].Text, Number: row[colSentence].Int,
-		ID: row[colID].Text, DocID: row[colDocID].Text,
-		Comment: row[colComment].Text, Text: row[colText].Text, Fields: fields,
-	}
-	for _, pair := range structs(row[colAttributes]) {
-		sentence.Fields = append(sentence.Fields, tree.Field{Name: pair[0].Text, Value: pair[1].Text})
-	}
+	sentence := new(headerOf(row, fields))
 	phrases := structs(row[colConstituents])
 	sentence.Words = make([]tree.Word, len(row[colWords].Items))
 	// The length is read only in place of the words.
@@ -52,6 +45,18 @@ func decode(row []cell.Value, fields []tree.Field) (*tree.Sentence, error) {
 		return nil, err
 	}
 	return sentence, nil
+}
+
+// headerOf returns a row's sentence without its words and trees.
+func headerOf(row []cell.Value, fields []tree.Field) tree.Sentence {
+	for _, pair := range structs(row[colAttributes]) {
+		fields = append(fields, tree.Field{Name: pair[0].Text, Value: pair[1].Text})
+	}
+	return tree.Sentence{
+		Source: row[colSource].Text, Number: row[colSentence].Int,
+		ID: row[colID].Text, DocID: row[colDocID].Text,
+		Comment: row[colComment].Text, Text: row[colText].Text, Fields: fields,
+	}
 }
 
 // structs returns the fields of each element of a list that is not null.

@@ -23,7 +23,12 @@ type source struct {
 	names []string
 
 	exact, folded map[string]int // the places of the names, and of those in lower case
+
+	decode rowDecoder
 }
+
+// A rowDecoder makes a sentence of the standard columns of a row, and the kept ones.
+type rowDecoder func(row []cell.Value, fields []tree.Field) (*tree.Sentence, error)
 
 func newSource(table cell.Reader, in *formats.Input) source {
 	names := cell.Names(table.Columns())
@@ -31,17 +36,19 @@ func newSource(table cell.Reader, in *formats.Input) source {
 	for i, name := range names {
 		lower[i] = strings.ToLower(name)
 	}
-	return source{table, in, names, cell.IndexNames(names), cell.IndexNames(lower)}
+	return source{table, in, names, cell.IndexNames(names), cell.IndexNames(lower), decode}
 }
 
-func readSentences(s store, in *formats.Input) iter.Seq2[*tree.Sentence, error] {
+func readSentences(s store, in *formats.Input, decoder rowDecoder) iter.Seq2[*tree.Sentence, error] {
 	return func(yield sentenceYield) {
 		table, err := s.open(in)
 		if err == nil {
 			err = checkVersion(in, table)
 		}
 		if err == nil {
-			err = newSource(table, in).read(yield)
+			from := newSource(table, in)
+			from.decode = decoder
+			err = from.read(yield)
 		}
 		if err != nil {
 			yield(nil, err)
@@ -208,7 +215,7 @@ func (s source) readRows(yield sentenceYield) {
 	for row, err := range s.Rows(append(want, keptCells...)) {
 		var sentence *tree.Sentence
 		if err == nil {
-			if sentence, err = decode(row, fillFields(fields, row[standardColumns:])); err != nil {
+			if sentence, err = s.decode(row, fillFields(fields, row[standardColumns:])); err != nil {
 				err = s.Fault(row[colID].Text, err)
 			}
 		}

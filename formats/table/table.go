@@ -124,7 +124,7 @@ func (s store) format() formats.Format {
 	format := s.Format
 	format.Columns = formats.TableColumns
 	format.Holds = formats.Capacity{Heads: true, Alternatives: true, Rows: true}
-	format.Read = func(in *formats.Input) iter.Seq2[*tree.Sentence, error] { return readSentences(s, in) }
+	format.Read = func(in *formats.Input) iter.Seq2[*tree.Sentence, error] { return readSentences(s, in, decode) }
 	format.NewWriter = func(w io.Writer, options formats.WriteOptions) (formats.Writer, error) {
 		return newSentenceWriter(s, w, options)
 	}

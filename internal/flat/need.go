@@ -12,6 +12,10 @@ type Matcher interface {
 	// Need says what every sentence with a match has.
 	Need() Need
 
+	// Counted, if not nil, says of a node or a secondary edge whether it is one match.
+	// A sentence has no others.
+	Counted() Guess
+
 	// Count returns the number of matches in t.
 	Count(t *Tree) (int, error)
 }
@@ -119,19 +123,46 @@ func (a All) metBy(t *Tree) bool {
 func (a Any) metBy(t *Tree) bool { return slices.ContainsFunc(a, t.Meets) }
 
 func (accepts ShapeNeed) metBy(t *Tree) bool {
+	var shape Shape
 	for n := range t.Nodes {
-		if accepts(new(t.Shape(n))) {
+		if shape = t.Shape(n); accepts(&shape) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(t.Edges, func(e Edge) bool { return accepts(new(t.EdgeShape(e))) })
+	return slices.ContainsFunc(t.Edges, func(e Edge) bool { shape = t.EdgeShape(e); return accepts(&shape) })
 }
 
 func (w WordNeed) metBy(t *Tree) bool {
-	return slices.ContainsFunc(t.Words, func(word tree.Word) bool {
-		value := *w.Column.Of(&word)
-		return strings.HasPrefix(value, w.Prefix) && w.Accepts(value)
-	})
+	for i := range t.Words {
+		if w.Takes(*w.Column.Of(&t.Words[i])) {
+			return true
+		}
+	}
+	return false
+}
+
+// Takes reports whether a word with that value meets the need.
+func (w WordNeed) Takes(value string) bool {
+	return strings.HasPrefix(value, w.Prefix) && w.Accepts(value)
+}
+
+// OfWords returns what is left of a need when a tree may have any shape.
+func OfWords(n Need) Need {
+	each := func(parts []Need) (left []Need) {
+		for _, part := range parts {
+			left = append(left, OfWords(part))
+		}
+		return left
+	}
+	switch n := n.(type) {
+	case All:
+		return AllOf(each(n)...)
+	case Any:
+		return AnyOf(each(n)...)
+	case WordNeed:
+		return n
+	}
+	return nil
 }
 
 // A Truth is what can be said of a node from its Shape alone. The least of several
@@ -158,6 +189,9 @@ type Guess func(*Shape) Truth
 
 // Unknown is the Guess that cannot tell.
 func Unknown(*Shape) Truth { return Maybe }
+
+// HasParent is the Guess that holds of all but the root.
+func HasParent(s *Shape) Truth { return TruthOf(s.Parent != "") }
 
 // Not returns the opposite guess.
 func (g Guess) Not() Guess { return func(s *Shape) Truth { return -g(s) } }

@@ -10,7 +10,7 @@ A function's further keywords are its command's flags: `--max-length 40` is
 """
 
 from ._browse import Workbench, browse
-from ._corpus import close, evaluate, models, oracle, read, read_batches, search, stats
+from ._corpus import close, evaluate, index, models, oracle, read, read_batches, search, stats
 from ._counts import check, check_to, count
 from ._errors import CrossbranchWarning, Error, InputError, MissingFileError, ProcessError, UsageError
 from ._parser import Parser, parse, parse_batches, parse_to
@@ -43,6 +43,7 @@ __all__ = [
     "close",
     "count",
     "evaluate",
+    "index",
     "models",
     "oracle",
     "parse",

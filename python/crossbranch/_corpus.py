@@ -72,6 +72,14 @@ def evaluate(
         return Command("eval", paths, options).json()
 
 
+def index(corpus: FilePath | Iterable[FilePath], **options: Option) -> None:
+    """Build or update the index of a corpus on disk. search() then finds it by itself."""
+    given = _resolve(corpus)
+    if isinstance(given, Parses):
+        raise TypeError("an index lies beside its files: write the parses, and give their path")
+    Command("index", given, options).output()
+
+
 def models() -> list[dict[str, Any]]:
     """Return what "crossbranch models --json" says of each built-in model."""
     return list(Command("models", [], {}).json()["models"])

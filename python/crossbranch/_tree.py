@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -174,14 +175,23 @@ class Tree(Phrase):
     def _repr_svg_(self) -> str:
         return self.draw("svg")
 
-    def to_nltk(self, gaps: Literal["raise", "split"] = "raise") -> nltk.Tree:
+    def to_nltk(self, gaps: Literal["raise", "split", "penn"] = "raise") -> nltk.Tree:
         """Return an NLTK tree, whose leaves are the words in the order of the sentence.
 
         NLTK has no crossing branches. "raise" keeps the part of a phrase that has
         its head, and moves the rest to its parent. "split" makes a phrase of each
-        part, with a star after its label.
+        part, with a star after its label. "penn" puts English's moved phrases where
+        the Penn Treebank has them, and has functions in the labels, as in NP-SBJ.
         """
         import nltk
+
+        if gaps == "penn":
+            restored = Tree(json.loads(_run("convert", self.row, {"to": "jsonl", "gaps": gaps, "heads": "given"})))
+            made: dict[Node, nltk.Tree] = {word: nltk.Tree(word.tag or "--", [word.form]) for word in restored.words}
+            for phrase in reversed(list(restored.phrases())):
+                label = f"{phrase.label}-{phrase.function}" if phrase.function else phrase.label
+                made[phrase] = nltk.Tree(label, [made[child] for child in phrase.children])
+            return made[restored]
 
         # Brackets escape some labels and words, so the program gets numbers for them.
         root, *below = phrases = self.row["constituents"]

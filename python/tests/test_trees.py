@@ -67,6 +67,21 @@ def test_random_trees_are_whole_and_keep_their_order_in_nltk(tmp_path):
         assert len(list(split.subtrees())) == sum(len(phrase.gaps) + 1 for phrase in phrases) + len(tree.words)
 
 
+def test_penn_trees_have_their_moved_phrases_and_functions(tmp_path):
+    (tmp_path / "wh.mrg").write_text("(SBAR (WHNP-1 (WP who)) (S (NP-SBJ (PRP I)) (VP (VBD saw) (NP (-NONE- *T*-1)))))")
+    tree = crossbranch.read(tmp_path / "wh.mrg", traces="attach")[0].to_nltk("penn")
+    assert tree.pformat(margin=200) == "(ROOT (SBAR (WHNP (WP who)) (S (NP-SBJ (PRP I)) (VP (VBD saw)))))"
+
+
+def test_an_index_gives_the_same_matches(treebank, tmp_path):
+    path = tmp_path / "trees.parquet"
+    crossbranch.read(treebank).write(path)
+    before = list(crossbranch.search("__ < __", path))
+    crossbranch.index(path)
+    assert (tmp_path / ".crossbranch-index").is_dir()
+    assert list(crossbranch.search("__ < __", path)) == before != []
+
+
 def test_awkward_words_stay_text(parser):
     words = ["(", "a b", "<script>", "-LRB-", "*T*", "#U+0020#", "&amp;"]
     parses = parser.parse(pd.Series([words], index=["<b>"]))

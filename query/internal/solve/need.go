@@ -31,6 +31,25 @@ func (m *Matcher) need(formula []conjunction, around conjunction) flat.Need {
 	return flat.AnyOf(choices...)
 }
 
+// Counted is as [flat.Matcher] has it, for a TIGERSearch query of one node, or of a
+// parent and a child.
+func (m *Matcher) Counted() flat.Guess {
+	if m.tregex || len(m.formula) != 1 || len(m.results) != len(m.variables) {
+		return nil
+	}
+	known := m.formula[0]
+	isPrimary := func(s *flat.Shape) flat.Truth { return flat.TruthOf(!s.IsSecondary) }
+	switch others := slices.DeleteFunc(slices.Clone(known), func(c constraint) bool { return c.node != nil }); {
+	case len(others) == 0 && len(m.results) == 1:
+		return flat.Every(isPrimary, guess(known.described(m.results[0])))
+	case len(others) == 1 && len(m.results) == 2:
+		if c := others[0]; c.relation != nil && c.relation.Kind == syntax.Parent && !c.relation.Negated && c.a != c.b {
+			return flat.Every(flat.HasParent, edgeGuess(c, known), guess(known.described(c.b)))
+		}
+	}
+	return nil
+}
+
 // described joins the descriptions of v.
 func (c conjunction) described(v variable) (all syntax.And) {
 	for _, constraint := range c {
@@ -69,9 +88,14 @@ func (m *Matcher) edgeNeed(c constraint, known conjunction) flat.Need {
 	if !isEdge(c.relation.Kind) {
 		return nil
 	}
+	return m.nodeNeed(c.b, known, edgeGuess(c, known))
+}
+
+// edgeGuess is about the child of an edge, by that edge and its parent.
+func edgeGuess(c constraint, known conjunction) flat.Guess {
 	label, isSecondary := valueGuess(c.relation.Label, false), c.relation.Kind == syntax.Secondary
 	edge := func(s *flat.Shape) flat.Truth {
 		return min(flat.TruthOf(s.IsSecondary == isSecondary), label(s.Function))
 	}
-	return m.nodeNeed(c.b, known, flat.Every(edge, guess(known.described(c.a)).OfParent()))
+	return flat.Every(edge, guess(known.described(c.a)).OfParent())
 }

@@ -13,6 +13,33 @@ import (
 // Need says what every sentence in which the query selects something has.
 func (m *Matcher) Need() flat.Need { return m.needOfTruth(m.query, nil) }
 
+// Counted is as [flat.Matcher] has it, for //node[…] and //node[…]/node[…].
+func (m *Matcher) Counted() flat.Guess {
+	parts := m.query.parts
+	if m.query.kind != pathExpr || len(parts) < 3 || len(parts) > 4 || parts[0].kind != rootExpr || parts[1] != slashes {
+		return nil
+	}
+	var steps []flat.Guess
+	for _, s := range parts[2:] {
+		if s.kind != stepExpr || s.mode != "child" || s.name != "node" {
+			return nil
+		}
+		steps = append(steps, guessOfAll(s.parts))
+	}
+	if len(steps) == 1 {
+		return steps[0]
+	}
+	return flat.Every(flat.HasParent, steps[1], ofParent(steps[0]))
+}
+
+func guessOfAll(predicates []*Expr) flat.Guess {
+	guesses := make([]flat.Guess, len(predicates))
+	for i, predicate := range predicates {
+		guesses[i] = guess(predicate)
+	}
+	return flat.Every(guesses...)
+}
+
 // needOfTruth is for e to be true. At is what is known of the context node if that
 // is a <node>, and else nil.
 func (m *Matcher) needOfTruth(e *Expr, at flat.Guess) flat.Need {
@@ -83,11 +110,8 @@ func (m *Matcher) needOfPath(steps []*Expr, at flat.Guess) flat.Need {
 			needs, at = append(needs, m.needOfItems(s, at)), nil
 			continue
 		}
-		from, guesses := at, make([]flat.Guess, len(s.parts))
-		for i, predicate := range s.parts {
-			guesses[i] = guess(predicate)
-		}
-		at = flat.Every(guesses...)
+		from := at
+		at = guessOfAll(s.parts)
 		switch {
 		case s.mode == "attribute":
 			at = nil

@@ -17,6 +17,7 @@ import (
 	"github.com/crossbranch/crossbranch/internal/reading"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
+	"github.com/crossbranch/crossbranch/stages/internal/index"
 	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -33,6 +34,7 @@ type Corpus struct {
 	checksums bool // whether the sample notes those of the files that it opens
 
 	directory directory
+	stamps    *index.Stamps
 
 	mutex   sync.Mutex
 	tapped  *pipe                     // nil unless the sample has begun a pipe
@@ -46,7 +48,7 @@ func Open(ctx context.Context, e *env.Env, in Input) (*Corpus, error) {
 	if err := in.check(); err != nil {
 		return nil, err
 	}
-	c := &Corpus{in: in}
+	c := &Corpus{in: in, stamps: new(index.Stamps)}
 	var err error
 	if in.Heads != "" {
 		if c.rules, err = headrules.Load(in.Heads); err != nil {
@@ -75,7 +77,7 @@ func (in Input) check() error {
 // Part returns the corpus of some of c's files. Those that are pipes may be open
 // already, and are then among streams.
 func (c *Corpus) Part(ctx context.Context, files []inputs.File, streams map[string]*formats.Input) *Corpus {
-	part := &Corpus{in: c.in, files: files, rules: c.rules, streams: streams}
+	part := &Corpus{in: c.in, files: files, rules: c.rules, stamps: c.stamps, streams: streams}
 	part.sample = sync.OnceValue(func() *sample { return part.takeSample(ctx) })
 	return part
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/all"
-	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -15,12 +14,13 @@ import (
 // Sentences are what a format's reader yields.
 type Sentences = iter.Seq2[*tree.Sentence, error]
 
-// sentencesOf yields what a file holds, if it can from a row on. If the file is not as
-// it was listed, or does not stay so, they end in formats.ErrChanged.
-func (c *Corpus) sentencesOf(file inputs.File, opener *inputs.Opener, options formats.ReadOptions, row int64) Sentences {
-	registry := all.Formats
-	if row > 0 {
-		registry = append(formats.Registry{table.ParquetFrom(row)}, registry...)
+// sentencesOf yields what a file holds, with special formats in place of those of
+// their names. If the file is not as it was listed, or does not stay so, they end in
+// formats.ErrChanged.
+func (c *Corpus) sentencesOf(file inputs.File, opener *inputs.Opener, options formats.ReadOptions, special ...formats.Format) Sentences {
+	registry := slices.Clone(all.Formats)
+	for _, format := range special {
+		registry[slices.IndexFunc(registry, func(f formats.Format) bool { return f.Name == format.Name })] = format
 	}
 	return func(yield func(*tree.Sentence, error) bool) {
 		// goesOn passes on a fault, if any, or in its place the change that explains it.

@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
+	"github.com/crossbranch/crossbranch/stages/internal/index"
 	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 )
 
@@ -53,6 +55,7 @@ func List(e *env.Env, in Input) ([]inputs.File, error) {
 func noteLeftOut(log zerolog.Logger, listing inputs.Listing) {
 	const shown = 8
 	paths, level := slices.Concat(listing.Strays, listing.Side), zerolog.InfoLevel
+	paths = slices.DeleteFunc(paths, func(path string) bool { return filepath.Base(path) == index.Folder })
 	if len(listing.Strays) > 0 {
 		level = zerolog.WarnLevel
 	}

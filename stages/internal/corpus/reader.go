@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/crossbranch/crossbranch/formats"
+	"github.com/crossbranch/crossbranch/formats/table"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
@@ -89,6 +90,7 @@ type Reader struct {
 	// stretch is where a reader that fetches a passage starts.
 	stretch stretch
 
+	lastDamage   string // of an index
 	badSentences int
 	mutex        sync.Mutex
 	badFiles     []string
@@ -235,11 +237,16 @@ func (r *Reader) run(ctx context.Context, out chan<- Placed) error {
 			}
 		}
 	}
+	r.report()
+	return nil
+}
+
+// report says what has been left out.
+func (r *Reader) report() {
 	r.transform.report()
 	if skipped := r.SkippedFiles(); r.badSentences > 0 || len(skipped) > 0 {
 		r.env.Log.Warn().Int("sentences", r.badSentences).Strs("files", skipped).Msg("bad input was skipped")
 	}
-	return nil
 }
 
 // send passes on those sentences of files that are this shard's and not done.
@@ -260,7 +267,7 @@ func (r *Reader) send(ctx context.Context, out chan<- Placed, index int, files [
 		if next.Sentences <= done || !r.share.Keeps(index, next.Sentences-1) {
 			continue
 		}
-		r.meter.AddSentence(len(sentence.Words))
+		r.meter.AddSentences(1, len(sentence.Words))
 		if err := pipeline.Send(ctx, out, Placed{sentence, next}); err != nil {
 			return err
 		}
@@ -289,9 +296,11 @@ func recutError(path string) error {
 func (r *Reader) decode(ctx context.Context, files []inputs.File) Sentences {
 	return func(yield func(*tree.Sentence, error) bool) {
 		for _, file := range files {
-			row := r.stretch.row
-			r.stretch.row = 0 // it holds for the first file alone
-			for sentence, err := range r.corpus.sentencesOf(file, &r.opener, r.optionsFor(file), row) {
+			var special formats.Registry
+			if r.stretch.row > 0 {
+				special, r.stretch.row = formats.Registry{table.ParquetFrom(r.stretch.row)}, 0 // it holds for the first file alone
+			}
+			for sentence, err := range r.corpus.sentencesOf(file, &r.opener, r.optionsFor(file), special...) {
 				if err == nil && r.use.Given != "" {
 					err = r.takeGiven(sentence)
 				}

@@ -46,6 +46,7 @@ func (c *Corpus) takeSample(ctx context.Context) *sample {
 			}
 		}
 	}
+	indexes := c.newIndexes(c.in)
 	for _, file := range c.files {
 		if file.Stream && len(s.sentences) == 0 && c.streams[file.Path] == nil {
 			c.samplePipe(ctx, s, file, options)
@@ -54,14 +55,14 @@ func (c *Corpus) takeSample(ctx context.Context) *sample {
 			break
 		}
 		if opened, err := opener.Open(file, c.optionsFor(file, options)); err == nil {
-			s.add(file, opened)
+			s.add(file, opened, indexes.indexedStart(file, sampleSize-len(s.sentences)))
 		}
 	}
 	return s
 }
 
-// add closes what it has read.
-func (s *sample) add(file inputs.File, opened *formats.Input) {
+// add closes what it has read. It is spared the sentences if an index has given them.
+func (s *sample) add(file inputs.File, opened *formats.Input, indexed []*tree.Sentence) {
 	defer opened.Close()
 	s.metadata[file.Path] = table.Metadata(opened)
 	if len(s.sentences) == 0 {
@@ -69,6 +70,9 @@ func (s *sample) add(file inputs.File, opened *formats.Input) {
 		if s.format, err = all.Formats.Detect(opened); err != nil {
 			return
 		}
+	}
+	if s.sentences = append(s.sentences, indexed...); indexed != nil {
+		return
 	}
 	for sentence, err := range all.Formats.Read(opened) {
 		if err == nil {
@@ -90,7 +94,7 @@ func (c *Corpus) samplePipe(ctx context.Context, s *sample, file inputs.File, op
 	c.tapped = tapPipe(ctx, file.Path, c.in.Stdin)
 	for head := range c.tapped.starts() {
 		if opened, err := formats.NewInput(bytes.NewReader(head), file.Path, c.optionsFor(file, options)); err == nil {
-			s.add(file, opened)
+			s.add(file, opened, nil)
 		}
 		if len(s.sentences) > 0 {
 			return

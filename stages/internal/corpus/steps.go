@@ -1,6 +1,9 @@
 package corpus
 
 import (
+	"sync/atomic"
+
+	"github.com/crossbranch/crossbranch/internal/penn"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
@@ -33,6 +36,14 @@ func RootAttach() step.Sentences {
 	})
 }
 
+// pennGaps is the step that puts moved phrases where the Penn Treebank has them.
+func pennGaps() step.Sentences {
+	return step.Each("penn_gaps", step.Settings{"gaps": penn.Gaps}, func(s *tree.Sentence) (bool, error) {
+		penn.Restore(s)
+		return true, nil
+	})
+}
+
 // MarkHeads is the step that marks the head of every phrase.
 func MarkHeads(rules *tree.HeadRules) step.Sentences {
 	return step.Each("heads", step.Settings{"heads": rules.Name()}, func(s *tree.Sentence) (bool, error) {
@@ -49,14 +60,15 @@ func dropTrees() step.Sentences {
 }
 
 // counting returns s, made to add the sentences that it leaves out to dropped.
-// It is for one worker.
-func counting(s step.Sentences, dropped *int) step.Sentences {
+func counting(s step.Sentences, dropped *atomic.Int64) step.Sentences {
 	inner := s
 	s.NewWorker = func() (step.Worker[*tree.Sentence], error) {
 		work, err := step.Start(inner)
 		return func(batch []*tree.Sentence) ([]*tree.Sentence, error) {
 			kept, err := work(batch)
-			*dropped += len(batch) - len(kept)
+			if len(kept) < len(batch) {
+				dropped.Add(int64(len(batch) - len(kept)))
+			}
 			return kept, err
 		}, err
 	}

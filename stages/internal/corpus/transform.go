@@ -3,6 +3,7 @@ package corpus
 import (
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/crossbranch/crossbranch/formats/tags"
 	"github.com/crossbranch/crossbranch/internal/usage"
@@ -25,6 +26,9 @@ type Transforms struct {
 	RemovePunctuation bool
 	RootAttach        bool
 
+	// PennGaps puts moved phrases where the Penn Treebank has them, which leaves no gap.
+	PennGaps bool
+
 	// Heads is a scheme's name or a rule file. If it is empty, the scheme is
 	// recognised from the first trees.
 	Heads string
@@ -43,7 +47,7 @@ type transformer struct {
 	selector *split.Selector
 	reshape  step.Worker[*tree.Sentence]
 
-	wrongLength, onlyPunctuation int
+	wrongLength, onlyPunctuation atomic.Int64
 }
 
 func newTransformer(e *env.Env, in Input, use Use) (t *transformer, err error) {
@@ -88,6 +92,9 @@ func (t *transformer) steps() []step.Sentences {
 	}
 	if t.in.RootAttach {
 		steps = append(steps, RootAttach())
+	}
+	if t.in.PennGaps {
+		steps = append(steps, pennGaps())
 	}
 	return steps
 }
@@ -214,9 +221,9 @@ func (t *transformer) selectPart(input Sentences) Sentences {
 // report says what the transforms have left out.
 func (t *transformer) report() {
 	if t.in.MinLength > 0 || t.in.MaxLength > 0 {
-		t.env.Log.Info().Int("sentences", t.wrongLength).Msg("left out for their length")
+		t.env.Log.Info().Int64("sentences", t.wrongLength.Load()).Msg("left out for their length")
 	}
-	if t.onlyPunctuation > 0 {
-		t.env.Log.Warn().Int("sentences", t.onlyPunctuation).Msg("left out, being nothing but punctuation")
+	if t.onlyPunctuation.Load() > 0 {
+		t.env.Log.Warn().Int64("sentences", t.onlyPunctuation.Load()).Msg("left out, being nothing but punctuation")
 	}
 }

@@ -29,14 +29,14 @@ func (m *Meter) AddBytes(n int64) {
 	m.bytes += n
 }
 
-// AddSentence counts a sentence of so many words as read.
-func (m *Meter) AddSentence(words int) {
+// AddSentences counts sentences, and their words, as read.
+func (m *Meter) AddSentences(sentences, words int) {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	if m.read.sentences == 0 {
 		m.start, m.bytesAtStart = time.Now(), m.bytes
 	}
-	m.read.sentences++
+	m.read.sentences += int64(sentences)
 	m.read.words += int64(words)
 }
 

@@ -14,7 +14,7 @@ func TestTimeLeftIgnoresWhatAResumeSkips(t *testing.T) {
 		var log, terminal strings.Builder
 		meter := New(1000)
 		meter.AddBytes(500)
-		meter.AddSentence(300)
+		meter.AddSentences(1, 300)
 		meter.AddBytes(100)
 		meter.Finish(1, 300)
 		stopLog, stopBar := meter.Show(nil, zerolog.New(&log)), meter.Show(&terminal, zerolog.Nop())
@@ -36,7 +36,7 @@ func TestWhatIsReadAheadIsNotFinished(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		meter := New(1000)
 		for range 4 {
-			meter.AddSentence(50)
+			meter.AddSentences(1, 50)
 			meter.AddBytes(250)
 		}
 		time.Sleep(10 * time.Second)

@@ -208,7 +208,7 @@ func statusOf(s *tree.Sentence) string {
 func sentenceColumn(name string, kept []tree.Field) (Column, bool) {
 	column := Column{Name: strings.ReplaceAll(strings.TrimPrefix(name, "#"), ".", "_"), OfSentence: true}
 	if value := standardColumns[name]; value != nil {
-		column.Value = func(s *tree.Sentence, _ query.Match) string { return value(s) }
+		column.Uses, column.Value = []string{name}, func(s *tree.Sentence, _ query.Match) string { return value(s) }
 		return column, true
 	}
 	i := slices.IndexFunc(kept, func(f tree.Field) bool { return f.Name == name })

@@ -1,7 +1,6 @@
 package queries
 
 import (
-	"errors"
 	"fmt"
 	"sync/atomic"
 
@@ -32,16 +31,21 @@ func (f *Finder) NewWorker() func(*tree.Sentence) (matches []query.Match, whole 
 	matcher := f.Query.NewMatcher()
 	return func(s *tree.Sentence) ([]query.Match, bool, error) {
 		if s.Root == nil {
-			return nil, false, corpus.Fault(s, errors.New("has no tree: give a treebank, or the output of parse"))
+			return nil, false, corpus.Fault(s, corpus.ErrNoTree)
 		}
 		matches, err := matcher.Find(s)
 		if err != nil && f.stopped.Add(1) <= maxNamed {
 			f.log.Warn().Msgf("not searched: %v", corpus.Fault(s, err))
 		}
-		if len(matches) > 0 {
-			f.matches.Add(int64(len(matches)))
-		}
+		f.AddMatches(len(matches))
 		return matches, err == nil, nil
+	}
+}
+
+// AddMatches counts some that were found by other means.
+func (f *Finder) AddMatches(count int) {
+	if count > 0 {
+		f.matches.Add(int64(count))
 	}
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/crossbranch/crossbranch/tree"
 )
 
-// A Choice says what to look for in trees. docs/search.md has the languages.
+// A Choice says what to look for in trees. docs/queries.md has the languages.
 type Choice struct {
 	// Text is in the TIGERSearch language, XPath or Tregex, or is a bare word, or
 	// is @ and the name of a query.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table"
+	"github.com/crossbranch/crossbranch/internal/penn"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -38,8 +39,12 @@ func SentencesOf[T any](format formats.Format, sentence func(T) *tree.Sentence) 
 	return Layout[T]{
 		Binary: format.Binary,
 		NewWriter: func(w io.Writer, options formats.WriteOptions) (Writer[T], error) {
+			toWrite := sentence
+			if options.Gaps == penn.Gaps {
+				options.Gaps, toWrite = "", func(result T) *tree.Sentence { return penn.Restored(sentence(result)) }
+			}
 			trees, err := format.NewWriter(w, options)
-			return sentenceWriter[T]{trees, sentence}, err
+			return sentenceWriter[T]{trees, toWrite}, err
 		},
 		sentences: func(results []T) (sentences []*tree.Sentence) {
 			for _, result := range results {

@@ -13,6 +13,7 @@ import (
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
 	"github.com/crossbranch/crossbranch/stages/internal/env"
+	"github.com/crossbranch/crossbranch/stages/internal/index"
 	"github.com/crossbranch/crossbranch/stages/internal/inputs"
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -82,6 +83,26 @@ func hasNothingToAdd(e *env.Env, c *corpus.Corpus, out Output) (bool, error) {
 		e.Log.Info().Msgf("%s has all these inputs already", out.Path)
 	}
 	return true, err
+}
+
+// growIndex adds to a data set's index, if it has one, what --add has added to the set.
+// Of several shards, the last to finish does so.
+func growIndex(ctx context.Context, e *env.Env, out Output) error {
+	if !out.Add || !index.Exists(out.Path) {
+		return nil
+	}
+	if set, err := dataset.Open(out.Path); err != nil || set.CheckFinished() != nil {
+		return err
+	}
+	c, err := corpus.Open(ctx, e, corpus.Input{Paths: []string{out.Path}})
+	if err == nil {
+		err = c.Index(ctx, e)
+	}
+	if err != nil && ctx.Err() == nil {
+		e.Log.Warn().Msgf("%s is whole, but its index was not brought up to date: %v", out.Path, err)
+		return nil
+	}
+	return err
 }
 
 // keptBy returns the kept columns that the parts of a data set have, by the names

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/crossbranch/crossbranch/internal/penn"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/stages/internal/corpus"
 	"github.com/crossbranch/crossbranch/stages/internal/dataset"
@@ -35,6 +36,17 @@ type Run[T any] struct {
 
 	// Inspect, if not nil, sees each batch in order before a worker does.
 	Inspect func([]*tree.Sentence) error
+
+	// NewSkimmer, if not nil, makes the same results as the step from less reading, with
+	// the help of one of its workers. It takes the place of both that and Inspect where
+	// the reader can skim, and nothing must resume.
+	NewSkimmer func(step.Worker[T]) corpus.Skimmer[Skimmed[T]]
+}
+
+// Skimmed are the Results of so many Sentences and Words.
+type Skimmed[T any] struct {
+	Results          []T
+	Sentences, Words int64
 }
 
 // An active run has its input listed and its settings gathered.
@@ -64,7 +76,10 @@ func (r Run[T]) Do(ctx context.Context, e *env.Env) error {
 		return err
 	}
 	if r.Output.IsDataSet() {
-		return a.writeDataSet(ctx)
+		if err := a.writeDataSet(ctx); err != nil {
+			return err
+		}
+		return growIndex(ctx, e, r.Output)
 	}
 	if r.Output.IsFolder() {
 		return a.writeSentenceFiles(ctx)
@@ -123,6 +138,9 @@ func (r Run[T]) ownSettings() step.Settings {
 	if r.Command == "" {
 		name = step.Settings{"steps": r.Step.Name}
 	}
+	if r.Output.Gaps == penn.Gaps {
+		name["gaps"] = penn.Gaps
+	}
 	if r.Output.IsFolder() {
 		return name.With(step.Settings{"columns": strings.Join(r.Output.Columns, ",")})
 	}
@@ -157,7 +175,20 @@ func (a *active[T]) summarised(use func(pipeline.Source[[]T]) error) error {
 }
 
 func (a *active[T]) allOutcomes() pipeline.Source[outcome[T]] {
-	return corpus.WithProgress(a.reader, a.outcomes(a.reader.Placed()))
+	if a.NewSkimmer == nil || a.Output.IsDataSet() || !a.reader.CanSkim() {
+		return corpus.WithProgress(a.reader, a.outcomes(a.reader.Placed()))
+	}
+	batches := corpus.Skim(a.reader, func() (corpus.Skimmer[Skimmed[T]], error) {
+		work, err := a.newWorker()
+		return a.NewSkimmer(work), err
+	})
+	return pipeline.Through(batches, pipeline.Map(func(batch Skimmed[T]) (outcome[T], error) {
+		o := outcome[T]{results: batch.Results, words: batch.Words, tally: dataset.Tally{Sentences: batch.Sentences, Words: batch.Words}}
+		if a.Layout.sentences != nil {
+			o.tally = count(a.Layout.sentences(o.results))
+		}
+		return o, nil
+	}))
 }
 
 func (a *active[T]) outcomes(source pipeline.Source[corpus.Placed]) pipeline.Source[outcome[T]] {

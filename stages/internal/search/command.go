@@ -6,6 +6,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats/discbracket"
 	"github.com/crossbranch/crossbranch/formats/table"
+	"github.com/crossbranch/crossbranch/internal/penn"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/pipeline"
 	"github.com/crossbranch/crossbranch/query"
@@ -54,6 +55,7 @@ type Options struct {
 
 	Draw      bool   // draw a tree for each match
 	Sentences bool   // write each matching sentence once, even to a table
+	Subtrees  bool   // write or draw each match's first node as a sentence of its own
 	Color     string // "always", "never", or else only on a terminal
 
 	// These shape the drawings, as they do Job.Draw's.
@@ -71,6 +73,9 @@ type view struct {
 func Run(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, options Options, shelf models.Shelf) error {
 	if err := options.check(out); err != nil {
 		return err
+	}
+	if out.Gaps == penn.Gaps { // the query is about those trees too
+		in.PennGaps, out.Gaps = true, ""
 	}
 	c, err := run.Open(ctx, e, in, out)
 	if err != nil {
@@ -130,6 +135,8 @@ func (o Options) check(out run.Output) error {
 		return usage.Errorf("--limit does not go with --check, --count or a folder as the output")
 	case o.Check > 0 && (o.Count || o.Checked != "" || o.Sample > 0 || o.Draw || o.Sentences):
 		return usage.Errorf("--check writes a sheet, and does not go with --count, --checked, --sample, --draw or --sentences")
+	case o.Subtrees && (o.Count || o.Check > 0 || o.Sentences || o.Context > 0 || out.IsFolder()):
+		return usage.Errorf("--subtrees does not go with --count, --check, --sentences, --context or a folder for -o")
 	case len(o.By) > 0 && !o.Count:
 		return usage.Errorf("--by needs --count")
 	case o.Checked != "" && (!o.Count || o.Probable):
@@ -163,7 +170,7 @@ func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, o
 	if options.Sample == 0 && options.Limit == 0 {
 		r := sc.run()
 		r.Output, r.Layout = out, view.Layout
-		r.Step.Settings = step.Settings{"sentences": step.Flag(options.Sentences)}.With(r.Step.Settings)
+		r.Step.Settings = step.Settings{"sentences": step.Flag(options.Sentences), "subtrees": step.Flag(options.Subtrees)}.With(r.Step.Settings)
 		if err := r.Do(ctx, e); err != nil {
 			return err
 		}
@@ -194,6 +201,10 @@ func bySentence(matches []queries.Match) (results []found) {
 
 func (s *Search) view(out run.Output, options Options) (view, error) {
 	switch {
+	case options.Subtrees:
+		options.Subtrees, options.Sentences = false, true
+		whole, err := s.view(out, options)
+		return subtrees(whole, s.query.Shown()), err
 	case options.Draw:
 		return drawings(s.query.Shown(), out, options)
 	case out.IsUnnamed() && !options.Sentences && len(out.Columns) == 0:

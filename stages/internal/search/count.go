@@ -70,7 +70,10 @@ func (s *Search) Count(ctx context.Context, e *env.Env, by []string) (*Counts, e
 	if err != nil {
 		return nil, err
 	}
-	sc := s.seek(e, need{uses: c.uses, everySentence: true})
+	sc := s.seek(e, need{
+		uses: c.uses, everySentence: true, tallies: !c.uses("id") && !c.uses("status"),
+		onlyNumbers: !slices.ContainsFunc(c.keys, func(k queries.Column) bool { return !k.OfSentence }),
+	})
 	settings, err := sc.each(ctx, c.add)
 	if err != nil {
 		return nil, err
@@ -96,6 +99,9 @@ type counter struct {
 
 	source, docID string                          // of the last sentence
 	open          map[*estimate.Tally[*line]]bool // those that its document has reached
+
+	tallied *tree.Sentence // the last sentence, which a run of tallies shares
+	latest  *group         // its group
 }
 
 // A group is the sentences with the same values for the keys that are columns.
@@ -150,7 +156,11 @@ func (c *counter) uses(feature string) bool {
 	return slices.ContainsFunc(c.keys, func(k queries.Column) bool { return slices.Contains(k.Uses, feature) })
 }
 
-func (c *counter) add(f found) error {
+// enter goes on to a sentence, and returns its group.
+func (c *counter) enter(f found) *group {
+	if f.tally.sentences > 0 && f.Sentence == c.tallied {
+		return c.latest
+	}
 	if f.Source != c.source || f.DocID != c.docID {
 		c.endDocument()
 		c.source, c.docID = f.Source, f.DocID
@@ -160,10 +170,21 @@ func (c *counter) add(f found) error {
 			c.values[i] = k.Value(f.Sentence, nil)
 		}
 	}
-	g := c.group(c.values)
-	c.Sentences, c.Words, g.words = c.Sentences+1, c.Words+int64(len(f.Words)), g.words+int64(len(f.Words))
-	g.rates.Grow(len(f.Words))
-	c.open[&g.rates] = true
+	c.tallied, c.latest = f.Sentence, c.group(c.values)
+	c.open[&c.latest.rates] = true
+	return c.latest
+}
+
+func (c *counter) add(f found) error {
+	g, size := c.enter(f), cmp.Or(f.tally, tally{1, len(f.Words), len(f.matches)})
+	c.Sentences, c.Words, g.words = c.Sentences+int64(size.sentences), c.Words+int64(size.words), g.words+int64(size.words)
+	g.rates.Grow(size.words)
+	if f.tally.matches > 0 {
+		l := c.line(g, c.values)
+		for l.expected += float64(size.matches); f.tally.matches > 0; f.tally.matches-- {
+			c.hit(g, l)
+		}
+	}
 	for _, match := range f.matches {
 		for i, k := range c.keys {
 			if !k.OfSentence {
@@ -175,7 +196,7 @@ func (c *counter) add(f found) error {
 			c.hit(g, l)
 		}
 	}
-	c.found.addMatches(f)
+	c.found.addMatches(size.words, size.matches)
 	return nil
 }
 

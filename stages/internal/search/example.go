@@ -9,6 +9,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/text"
+	"github.com/crossbranch/crossbranch/internal/penn"
 	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/parser"
 	"github.com/crossbranch/crossbranch/query"
@@ -62,6 +63,9 @@ func ParseExample(ctx context.Context, e *env.Env, c *corpus.Corpus, shelf model
 		return nil, err
 	}
 	s := sentences[0]
+	if c.Input().PennGaps {
+		penn.Restore(s)
+	}
 	if !c.HasFunctions() {
 		for node := range s.Root.Preorder() {
 			node.Function = ""

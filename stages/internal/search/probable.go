@@ -43,6 +43,9 @@ func (s *Search) Probable(ctx context.Context, e *env.Env, shelf models.Shelf, w
 	if s.corpus.Input().RemovePunctuation {
 		return nil, usage.Errorf("the sentences are parsed again, which needs the words that --remove-punctuation takes out")
 	}
+	if s.corpus.Input().PennGaps {
+		return nil, usage.Errorf("the sentences are parsed again, into trees with gaps, so this does not go with --gaps penn")
+	}
 	model, err := ModelFor(ctx, e, s.corpus, shelf, with)
 	if err != nil {
 		return nil, err

@@ -17,6 +17,9 @@ import (
 type found struct {
 	*tree.Sentence
 	matches []queries.Match
+
+	// If this has sentences, Sentence only says which document they are in.
+	tally tally
 }
 
 // A need says what a scan must give besides the sentences that have a match.
@@ -28,6 +31,9 @@ type need struct {
 	// everySentence asks for those with no match too, as a count does for its words.
 	everySentence bool
 
+	// tallies may then stand for those, and with onlyNumbers for the others too.
+	tallies, onlyNumbers bool
+
 	context int // sentences on each side
 }
 
@@ -37,11 +43,11 @@ type scan struct {
 	need
 	env    *env.Env
 	finder *queries.Finder
-	lint   *query.Lint
+	lint   *sharedLint
 }
 
 func (s *Search) newScan(e *env.Env, n need) *scan {
-	return &scan{Search: s, need: n, env: e, finder: queries.NewFinder(e.Log, s.query.Query), lint: s.query.NewLint()}
+	return &scan{Search: s, need: n, env: e, finder: queries.NewFinder(e.Log, s.query.Query), lint: &sharedLint{lint: s.query.NewLint()}}
 }
 
 // each calls take with what is found, in order, and returns how it was found.
@@ -61,6 +67,9 @@ func (sc *scan) run() run.Run[found] {
 	}
 	r := run.Run[found]{Command: "search", Corpus: sc.corpus, Inspect: sc.inspect}
 	r.Use = corpus.Use{Context: sc.context, IgnoreHeads: !uses("head") || sc.query.Heads != nil}
+	if sc.tallies || !sc.everySentence {
+		r.NewSkimmer = sc.newSkimmer
+	}
 	if sc.uses != nil {
 		r.Use.Unneeded = unneeded(sc.corpus.Input(), uses)
 	}
@@ -77,7 +86,7 @@ func (sc *scan) run() run.Run[found] {
 
 func (sc *scan) inspect(batch []*tree.Sentence) error {
 	for _, s := range batch {
-		sc.lint.Add(s)
+		sc.lint.add(s)
 	}
 	return nil
 }
@@ -128,7 +137,9 @@ func (s *Search) newFilter() (func(*tree.Sentence, query.Match) bool, error) {
 }
 
 // warnings say why the matches may not be those that were meant.
-func (sc *scan) warnings() []string { return slices.Concat(sc.finder.Warnings(), sc.lint.Warnings()) }
+func (sc *scan) warnings() []string {
+	return slices.Concat(sc.finder.Warnings(), sc.lint.lint.Warnings())
+}
 
 func (sc *scan) report() {
 	sc.env.Log.Info().Int64("matches", sc.finder.Matches()).Msg("found by this run")
@@ -141,7 +152,7 @@ func (sc *scan) report() {
 func unneeded(in corpus.Input, uses func(feature string) bool) []string {
 	// The head rules may go by words, tags and functions, and so may the transforms.
 	heads := uses("head")
-	reshaped := in.RemovePunctuation || in.RootAttach || in.Tags != "" || in.Split != ""
+	reshaped := in.RemovePunctuation || in.RootAttach || in.PennGaps || in.Tags != "" || in.Split != ""
 	names := []string{"tree", "alternatives", "log_prob", "starts", "ends"}
 	for _, columns := range []struct {
 		needed bool
@@ -154,7 +165,7 @@ func unneeded(in corpus.Input, uses func(feature string) bool) []string {
 		{uses("confidence"), []string{"constituents.confidence"}},
 		{uses("lemma"), []string{"lemmas"}},
 		{uses("morph"), []string{"morphs"}},
-		{uses("secondary"), []string{"secondary_edges"}},
+		{uses("secondary") || in.PennGaps, []string{"secondary_edges"}},
 		{uses("comment"), []string{"comment"}},
 		{uses("text"), []string{"text"}},
 	} {

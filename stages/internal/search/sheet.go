@@ -66,14 +66,14 @@ type fingerprint struct {
 
 func (p *fingerprint) add(f found) {
 	p.Sentences, p.Words = p.Sentences+1, p.Words+int64(len(f.Words))
-	p.addMatches(f)
+	p.addMatches(len(f.Words), len(f.matches))
 }
 
-func (p *fingerprint) addMatches(f found) {
-	if len(f.matches) > 0 {
+func (p *fingerprint) addMatches(words, matches int) {
+	if matches > 0 {
 		const prime = 16777619 // FNV's
-		p.Matches += int64(len(f.matches))
-		p.Checksum = (p.Checksum^uint32(len(f.Words)))*prime + uint32(len(f.matches))
+		p.Matches += int64(matches)
+		p.Checksum = (p.Checksum^uint32(words))*prime + uint32(matches)
 	}
 }
 

@@ -151,7 +151,7 @@ func runTraining(ctx context.Context, e *env.Env, job train.Job) error {
 	meter, done := progress.New(steps), int64(0)
 	job.Progress = func(share float64, words int) {
 		meter.AddBytes(int64(share*steps) - done)
-		meter.AddSentence(words)
+		meter.AddSentences(1, words)
 		meter.Finish(1, words)
 		done = int64(share * steps)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/crossbranch/crossbranch/formats"
@@ -24,7 +25,11 @@ type Binary struct {
 	Schema []Column
 	Keys   map[string]string
 
-	row      int64
+	// IsRegular says that every value is null or of the kind that the schema has.
+	IsRegular bool
+
+	Row int64 // that is being read
+
 	replaced int
 }
 
@@ -36,7 +41,7 @@ func (b *Binary) Metadata() map[string]string { return b.Keys }
 
 // Fault places an error by its row, counted from 0.
 func (b *Binary) Fault(id string, cause error) error {
-	return b.In.BadSentence(0, id, fmt.Errorf("row %d: %w", b.row, cause))
+	return b.In.BadSentence(0, id, fmt.Errorf("row %d: %w", b.Row, cause))
 }
 
 // Guard runs a step of decoding. The libraries trust a file's offsets and
@@ -48,7 +53,7 @@ func (b *Binary) Guard(step func() error) (err error) {
 			err = fmt.Errorf("%v", cause)
 		}
 		if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is no clean end
-			err = b.In.Fault(0, fmt.Errorf("the %s data is cut off or damaged, %d rows in: %w", b.Format, b.row, err))
+			err = b.In.Fault(0, fmt.Errorf("the %s data is cut off or damaged, %d rows in: %w", b.Format, b.Row, err))
 		}
 	}()
 	return step()
@@ -59,14 +64,20 @@ func (b *Binary) Guard(step func() error) (err error) {
 func (b *Binary) Scan(want []Column, next func(row []Value, places []int) error) iter.Seq2[[]Value, error] {
 	return func(yield func([]Value, error) bool) {
 		row, places := make([]Value, len(want)), Places(b.Schema, want)
-		for ; ; b.row++ {
+		toConvert := slices.Clone(places)
+		for i, place := range places {
+			if place >= 0 && b.IsRegular && b.Schema[place].fits(&want[i]) {
+				toConvert[i] = -1
+			}
+		}
+		for ; ; b.Row++ {
 			if err := b.Guard(func() error { return next(row, places) }); err != nil {
 				if errors.As(err, new(*formats.Error)) {
 					yield(nil, err)
 				}
 				break
 			}
-			if !yield(row, b.convert(row, places, want)) {
+			if !yield(row, b.convert(row, toConvert, want)) {
 				return
 			}
 		}

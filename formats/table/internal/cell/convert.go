@@ -35,6 +35,22 @@ func Convert(v *Value, from, to *Column) error {
 // fits reports whether a value of kind k is a scalar of kind to as it stands.
 func (k Kind) fits(to Kind) bool { return k < List && (k == to || k.IsInt() && to.IsInt()) }
 
+// fits reports whether Convert has nothing to do to the values of c's type.
+func (c *Column) fits(to *Column) bool {
+	if c.Kind < List {
+		return c.Kind.fits(to.Kind) || c.Kind.IsFloat() && to.Kind.IsFloat()
+	}
+	if c.Kind != to.Kind || c.Kind == Struct && !sameNames(c.Children, to.Children) {
+		return false
+	}
+	for i := range c.Children {
+		if !c.Children[i].fits(&to.Children[i]) {
+			return false
+		}
+	}
+	return true
+}
+
 func sameNames(a, b []Column) bool {
 	for i := range min(len(a), len(b)) {
 		if a[i].Name != b[i].Name {

@@ -3,7 +3,6 @@ package parquetio
 import (
 	"cmp"
 	"errors"
-	"hash/maphash"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -17,9 +16,6 @@ type assembler struct {
 	children []assembler
 	leaves   []*cursor
 	decode   func(parquet.Value) cell.Value // of a scalar
-	plain    bool                           // a whole number or a string, as it is stored
-	recent   *[remembered]string            // of a plain string, by a hash
-	strings  int                            // so far
 	scratch  []cell.Value                   // the elements of a list
 
 	present    int // the least definition level of a value that is not null
@@ -75,11 +71,11 @@ func (a *assembler) assemble(v *cell.Value, room *arena) error {
 	switch {
 	case first == nil:
 		return cmp.Or(err, errShort)
-	case first.DefinitionLevel() < a.present:
+	case int(first.definition) < a.present:
 		*v = cell.Value{}
 		return a.skip()
 	case a.decode != nil:
-		a.fill(v, first)
+		leaf.fill(v, *first)
 		leaf.ready = leaf.ready[1:]
 		if len(v.Text) >= hugeCell {
 			return leaf.letGo()
@@ -91,46 +87,11 @@ func (a *assembler) assemble(v *cell.Value, room *arena) error {
 			err = a.children[i].assemble(&v.Items[i], room)
 		}
 		return err
-	case first.DefinitionLevel() < a.filled:
+	case int(first.definition) < a.filled:
 		*v = cell.Value{Kind: cell.List}
 		return a.skip()
 	}
 	return a.assembleList(v, room)
-}
-
-// fill is decode, with short cuts for what a sentence table is full of.
-func (a *assembler) fill(v *cell.Value, value *parquet.Value) {
-	switch kind := value.Kind(); {
-	case a.plain && kind == parquet.Int32:
-		v.Kind, v.Int, v.Text, v.Items = cell.Int64, int64(value.Int32()), "", nil
-	case a.plain && kind == parquet.ByteArray:
-		a.fillString(v, value)
-	default:
-		*v = a.decode(*value)
-	}
-}
-
-const remembered = 4096
-
-var hashSeed = maphash.MakeSeed()
-
-// fillString makes no new copy of a label, tag or word that has just been seen.
-func (a *assembler) fillString(v *cell.Value, value *parquet.Value) {
-	const longest = 64
-	data := value.ByteArray()
-	a.strings++
-	if len(data) > longest || a.strings < remembered { // a small table is not worth the memory
-		*v = a.decode(*value)
-		return
-	}
-	if a.recent == nil {
-		a.recent = new([remembered]string)
-	}
-	hash := maphash.Bytes(hashSeed, data) % remembered
-	if a.recent[hash] != string(data) {
-		a.recent[hash] = a.decode(*value).Text
-	}
-	v.Kind, v.Int, v.Text, v.Items = cell.String, 0, a.recent[hash], nil
 }
 
 func (a *assembler) assembleList(v *cell.Value, room *arena) error {
@@ -143,8 +104,8 @@ func (a *assembler) assembleList(v *cell.Value, room *arena) error {
 	if length > 0 {
 		*v = cell.Value{Kind: cell.List, Items: room.take(length)}
 		for i := range v.Items {
-			if value := &leaf.ready[i]; value.DefinitionLevel() >= element.present {
-				element.fill(&v.Items[i], value)
+			if e := leaf.ready[i]; int(e.definition) >= element.present {
+				leaf.fill(&v.Items[i], e)
 			} else {
 				v.Items[i] = cell.Value{}
 			}
@@ -161,7 +122,7 @@ func (a *assembler) assembleList(v *cell.Value, room *arena) error {
 		if err := element.assemble(&a.scratch[len(a.scratch)-1], room); err != nil {
 			return err
 		}
-		if next, err := leaf.peek(); next == nil || next.RepetitionLevel() < a.repetition {
+		if next, err := leaf.peek(); next == nil || int(next.repetition) < a.repetition {
 			*v = cell.Value{Kind: cell.List, Items: room.take(len(a.scratch))}
 			copy(v.Items, a.scratch)
 			return err
@@ -172,7 +133,7 @@ func (a *assembler) assembleList(v *cell.Value, room *arena) error {
 // listLength counts the values up to the next list, or is 0 if that is not yet read.
 func (c *cursor) listLength(repetition int) int {
 	for i := 1; i < len(c.ready); i++ {
-		if c.ready[i].RepetitionLevel() < repetition {
+		if int(c.ready[i].repetition) < repetition {
 			return i
 		}
 	}

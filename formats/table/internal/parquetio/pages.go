@@ -82,19 +82,17 @@ func readPageHeader(file io.ReaderAt, at, end int64) (*format.PageHeader, int64,
 	return nil, 0, errPage
 }
 
-// checkPages makes sure that the sizes in the pages of a leaf column are true,
+// checkPages makes sure that the sizes in the pages of a column chunk are true,
 // as checkFooter does for the footer.
-func checkPages(file *parquet.File, column int) error {
-	for group := range file.Metadata().RowGroups {
-		for walk := walkPages(file, group, column); walk.at < walk.end; {
-			page, err := walk.next()
-			if err != nil {
-				return err
-			}
-			values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
-			if !cell.Believable(int64(values), page.body.Size()) || !page.holdsItsSize(walk.codec) {
-				return errPage
-			}
+func checkPages(file *parquet.File, group, column int) error {
+	for walk := walkPages(file, group, column); walk.at < walk.end; {
+		page, err := walk.next()
+		if err != nil {
+			return err
+		}
+		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
+		if !cell.Believable(int64(values), page.body.Size()) || !page.holdsItsSize(walk.codec) {
+			return errPage
 		}
 	}
 	return nil

@@ -1,15 +1,13 @@
 package parquetio
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"iter"
-	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/crossbranch/crossbranch/formats"
@@ -27,7 +25,8 @@ type reader struct {
 	twin    *parquet.File // nil unless the file needs one
 	leaves  []format.SchemaElement
 	columns []assembler
-	first   int64 // the row at which Rows starts
+
+	first, end int64 // the rows at which Rows starts and stops
 }
 
 // Open reads the footer of a Parquet file.
@@ -58,11 +57,21 @@ func (r *reader) open() (err error) {
 			r.leaves = append(r.leaves, element)
 		}
 	}
+	r.end = r.file.NumRows()
+	r.planColumns()
+	return nil
+}
+
+func (r *reader) planColumns() {
 	for _, column := range r.file.Root().Columns() {
 		a := r.plan(column)
 		r.columns, r.Schema = append(r.columns, a), append(r.Schema, a.column)
 	}
-	return nil
+	// An unsigned number that is too large comes as a string.
+	r.IsRegular = !slices.ContainsFunc(r.leaves, func(leaf format.SchemaElement) bool {
+		integer, isInteger := leaf.LogicalType.Value.(*format.IntType)
+		return isInteger && !integer.IsSigned || leaf.ConvertedType.Valid && leaf.ConvertedType.V == deprecated.Uint64
+	})
 }
 
 func openFile(r io.ReaderAt, size int64) (*parquet.File, error) {
@@ -100,8 +109,8 @@ func (r *reader) planOne(column *parquet.Column) assembler {
 		if _, ok := r.leaves[column.Index()].LogicalType.Value.(*format.Float16Type); ok {
 			a.column.Kind, a.decode = cell.Float64, half // the library's type does not tell
 		}
-		a.plain = isPlain(column.Type())
-		a.leaves = []*cursor{{file: r.file, twin: r.twin, column: column.Index()}}
+		a.leaves = []*cursor{{file: r.file, twin: r.twin, column: column.Index(), end: len(r.file.RowGroups()),
+			decode: a.decode, isPlain: isPlain(column.Type()), present: a.present}}
 	}
 	for _, field := range column.Columns() {
 		child := r.plan(field)
@@ -120,7 +129,7 @@ func (r *reader) Rows(want []cell.Column) iter.Seq2[[]cell.Value, error] {
 	var room arena
 	return r.Scan(want, func(row []cell.Value, places []int) error {
 		room = room[:0]
-		if done >= r.file.NumRows() {
+		if done >= r.end {
 			return io.EOF
 		}
 		for i, place := range places {
@@ -154,84 +163,4 @@ func (r *reader) narrow(want []cell.Column) {
 			r.Schema[place] = r.columns[place].column
 		}
 	}
-}
-
-// A cursor steps through the values of a leaf column.
-type cursor struct {
-	file, twin *parquet.File
-	column     int
-	groups     int // begun so far
-	pages      parquet.Pages
-	page       parquet.Page
-	values     parquet.ValueReader
-	buffer     []parquet.Value
-	ready      []parquet.Value
-}
-
-// peek returns the next value, which lasts until the one after it is asked
-// for, or nil at the end.
-func (c *cursor) peek() (*parquet.Value, error) {
-	for len(c.ready) == 0 {
-		if c.values == nil {
-			if more, err := c.nextPage(); !more {
-				return nil, err
-			}
-		}
-		n, err := c.values.ReadValues(c.buffer)
-		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
-		}
-		if c.ready = c.buffer[:n]; err != nil || n == 0 {
-			c.values = nil
-		}
-	}
-	return &c.ready[0], nil
-}
-
-// hugeCell is the size from which the copies of a string are worth a collection.
-const hugeCell = 16 << 20
-
-// letGo moves on, which frees a page that is used up, and then has the library's
-// buffers collected. Otherwise they would count as live and double the heap.
-func (c *cursor) letGo() error {
-	clear(c.buffer[:cap(c.buffer)-cap(c.ready)])
-	_, err := c.peek()
-	runtime.GC() // a pool is emptied by the second collection
-	debug.FreeOSMemory()
-	return err
-}
-
-func (c *cursor) nextPage() (more bool, err error) {
-	if c.buffer == nil {
-		if err := checkPages(c.file, c.column); err != nil {
-			return false, err
-		}
-		c.buffer = make([]parquet.Value, 256)
-	}
-	parquet.Release(c.page)
-	c.page = nil
-	for c.pages != nil || c.nextChunk() {
-		if c.page, err = c.pages.ReadPage(); err == nil {
-			c.values = c.page.Values()
-			return true, nil
-		} else if !errors.Is(err, io.EOF) {
-			return false, err
-		}
-		_ = c.pages.Close() // only frees buffers
-		c.pages = nil
-	}
-	return false, nil
-}
-
-func (c *cursor) nextChunk() bool {
-	switch {
-	case c.groups == len(c.file.RowGroups()):
-		return false
-	case c.twin != nil:
-		c.pages = mendedPages(c.file, c.twin, c.groups, c.column)
-	default:
-		c.pages = c.file.RowGroups()[c.groups].ColumnChunks()[c.column].Pages()
-	}
-	c.groups++
-	return true
 }
