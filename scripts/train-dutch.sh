@@ -7,12 +7,6 @@
 # finished and resumes what is not.
 source "$(dirname "$0")/training.sh"
 
-treebank=$data/alpino/full/train.export.gz
-other_genres=$data/alpino/extra.unattached.export.gz
-common=(--dev "$data/alpino/full/dev.export.gz" --licence LGPL-2.1)
-
-train "$work/nl-accurate.model" "$treebank" --extra "$other_genres" -c accurate "${common[@]}"
-
 text() {
 	{
 		gzip -dc "$data/text/dutch.tok.gz" | ranked 0.2
@@ -24,20 +18,29 @@ text() {
 }
 make_file "$work/nl.tok" text
 
+# Every third sentence, and all that may have a relative clause.
+make_file "$work/rich.tok" awk '/ (die|welke|waar[a-z]+|, dat) / || NR % 3 == 0' "$work/nl.tok"
+
+common=("$data/alpino/full/train.export.gz" --extra "$data/alpino/extra.unattached.export.gz"
+	--dev "$data/alpino/full/dev.export.gz" --licence LGPL-2.1)
+
+make_file "$work/released-accurate.model" released dutch/accurate
+train "$work/teacher.model" "${common[@]}" --init "$work/released-accurate.model" -c accurate \
+	--set epochs=2 --set frozen_epochs=2 --set score_every=1 --set learning_rate=0.0015
+
+# The accurate model learns to do the teacher's work with a part of the encoder.
+label "$work/teacher.model" "$work/rich.tok" "$work/parses" 3
+train "$work/nl-accurate.model" "${common[@]}" --extra "$work/parses" --init "$work/teacher.model" -c accurate \
+	--set inner_share=0.42 --set epochs=2 --set frozen_epochs=0 --set score_every=1 --set extra_words=300000 \
+	--set learning_rate=0.001 --set dropout=0.15 --set state_dropout=0.15 --set beam=4 --set default_beam=4
+
 # The rarest gaps are the hardest to learn, so their sentences count twice.
-split_phrases() { "$crossbranch" search '#n:[cat=("NP"|"AP"|"ADVP")] & discontinuous(#n)' "$work/nl-parses" --to export; }
-student=("$treebank" --extra "$other_genres" --extra "$work/nl-parses" -c student "${common[@]}")
-
-label "$work/nl-accurate.model" "$work/nl.tok" "$work/nl-parses" 8
-make_file "$work/nl-draft-split.export" split_phrases
-train "$work/nl-draft.model" "${student[@]}" --extra "$work/nl-draft-split.export" --init "$repository/configs/dutch/first.model"
-
-# With more text the model has less to fear from learning it by heart, so it gets less dropout.
-label "$work/nl-accurate.model" "$work/nl.tok" "$work/nl-parses" 28
-make_file "$work/nl-split.export" split_phrases
-train "$work/nl.model" "${student[@]}" --extra "$work/nl-split.export" --init "$work/nl-draft.model" \
-	--set epochs=20 --set extra_words=1500000 --set max_words=60000 --set learning_rate=0.0025 \
-	--set dropout=0.1 --set state_dropout=0.05
+label "$work/teacher.model" "$work/rich.tok" "$work/parses" 10
+make_file "$work/split.export" "$crossbranch" search '#n:[cat=("NP"|"AP"|"ADVP")] & discontinuous(#n)' "$work/parses" --to export
+make_file "$work/released.model" released dutch/dutch
+train "$work/nl.model" "${common[@]}" --extra "$work/parses" --extra "$work/split.export" --init "$work/released.model" \
+	-c student --set extra_words=1400000 --set max_words=60000 --set learning_rate=0.002 \
+	--set dropout=0.1 --set state_dropout=0.05 --set beam=2 --set default_beam=2
 
 cp "$work/nl-accurate.model" "$repository/configs/dutch/accurate.model"
 cp "$work/nl.model" "$repository/configs/dutch/dutch.model"

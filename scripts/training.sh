@@ -33,6 +33,9 @@ train() {
 	fi
 }
 
+# released MODEL prints a model of the release 3965989, such as dutch/accurate.
+released() { git -C "$repository" show "3965989:configs/$1.model"; }
+
 # sentences LANGUAGE FILE.xz tokenises a text that has a paragraph on each line.
 sentences() {
 	xz -dc "$2" | sed G | "$crossbranch" convert - --from text --lang "$1" --to tokens --quiet
