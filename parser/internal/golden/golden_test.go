@@ -63,6 +63,8 @@ func TestInt8ParsesHaveTheirGoldenBits(t *testing.T) {
 		"../../../configs/dutch/first.model":       "5a2002bc2a851647",
 		"../../testdata/version2.model":            "91a15b0e22dfd2c2",
 		"../../testdata/version2-pretrained.model": "db108f7ac901be93",
+		"../../testdata/version3.model":            "13778b48e4d5260b",
+		"../../testdata/version3-pretrained.model": "e728aaca7e4fa97a",
 	} {
 		if got := bitsOf(t, path); got != want {
 			t.Errorf("%s gives %s, want %s", path, got, want)
