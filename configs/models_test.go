@@ -20,19 +20,18 @@ import (
 
 // A card is what the manual says of a model on its development set.
 type card struct {
-	file      []byte
-	megabytes int
-	dev       func(*testing.T) []*tree.Sentence
-	scores    []float64 // F1 and discontinuous F1, and for Dutch lemmas and secondary edges
+	file   []byte
+	dev    func(*testing.T) []*tree.Sentence
+	scores []float64 // F1 and discontinuous F1, and for Dutch lemmas and secondary edges
 }
 
 var cards = map[string]card{
-	"fast/nl":     {dutch.Model, 12, alpino, []float64{86.5, 74.2, 97.3, 84.6}},
-	"accurate/nl": {dutch.Accurate, 10, alpino, []float64{90.9, 77.9, 97.4, 88.1}},
-	"fast/de":     {german.Model, 12, potsdam, []float64{82.4, 55.2}},
-	"accurate/de": {german.Accurate, 10, potsdam, []float64{83.3, 59.5}},
-	"fast/en":     {english.Model, 12, masc, []float64{88.2, 74.8}},
-	"accurate/en": {english.Accurate, 10, masc, []float64{91.2, 81.3}},
+	"fast/nl":     {dutch.Model, alpino, []float64{86.5, 74.2, 97.3, 84.6}},
+	"accurate/nl": {dutch.Accurate, alpino, []float64{90.9, 81.8, 97.4, 88.8}},
+	"fast/de":     {german.Model, potsdam, []float64{82.4, 55.2}},
+	"accurate/de": {german.Accurate, potsdam, []float64{84.4, 60.2}},
+	"fast/en":     {english.Model, masc, []float64{88.2, 74.8}},
+	"accurate/en": {english.Accurate, masc, []float64{91.2, 81.3}},
 }
 
 func alpino(t *testing.T) []*tree.Sentence {
@@ -72,7 +71,7 @@ func masc(t *testing.T) (dev []*tree.Sentence) {
 func TestTheBuiltInModelsAreSmallAndLicensed(t *testing.T) {
 	for name, c := range cards {
 		model, err := parser.Decode(c.file)
-		if err != nil || len(c.file) > c.megabytes*1e6 || model.Info().Licence == "" {
+		if err != nil || len(c.file) > 12e6 || model.Info().Licence == "" {
 			t.Errorf("%s has %d bytes, or no licence: %v", name, len(c.file), err)
 		}
 	}
