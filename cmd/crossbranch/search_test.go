@@ -215,6 +215,10 @@ func TestOwnQueriesAndMacros(t *testing.T) {
 	if got, _ := mustRun(t, "search", "@mine", trees, "--queries", named, "--macros", macros); !strings.Contains(got, "[Daar]") {
 		t.Errorf("got %s", got)
 	}
+	stray := writeFile(t, "stray.txt", "Notes of May\r\n"+readFile(t, macros))
+	if got, log := mustRun(t, "search", "//node[%pc%]", trees, "--macros", stray); !strings.Contains(got, "[Daar]") || !strings.Contains(log, "stray.txt: line 1 is no macro") {
+		t.Errorf("with stray text, got %s and the log %s", got, log)
+	}
 	if got, _ := mustRun(t, "search", "--list", "--queries", named); !strings.Contains(got, "my own") {
 		t.Errorf("got %s", got)
 	}

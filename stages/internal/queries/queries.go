@@ -51,12 +51,9 @@ func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
 	}
 	options := query.Options{Syntax: choice.Syntax, XPath: choice.XPath}
 	if choice.Macros != "" {
-		text, err := textfile.Read(choice.Macros)
-		if err != nil {
+		var err error
+		if options.Macros, err = readMacros(e, choice.Macros); err != nil {
 			return nil, err
-		}
-		if options.Macros, err = query.ParseMacros(text); err != nil {
-			return nil, fmt.Errorf("%s: %w", choice.Macros, err)
 		}
 	}
 	var used []*version // the outermost first
@@ -76,6 +73,21 @@ func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
 	q.inherit(used, strings.TrimSpace(choice.Text))
 	q.Heads, err = headsFor(c, cmp.Or(choice.Scheme, c.Scheme()), used)
 	return q, err
+}
+
+func readMacros(e *env.Env, path string) (map[string]string, error) {
+	text, err := textfile.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	macros, warnings, err := query.ReadMacros(text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for _, warning := range warnings {
+		e.Log.Warn().Msgf("%s: %s", path, warning)
+	}
+	return macros, nil
 }
 
 // inherit takes the name of a query that is the whole text, and the columns of the first
