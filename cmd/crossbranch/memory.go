@@ -14,6 +14,9 @@ const modelGCPercent = 25
 // the heap grow, and costly to collect each time that it doubles.
 const searchGCPercent = 400
 
+// Drawing a sheet keeps a sample of the corpus, which each collection has to scan.
+const sheetGCPercent = 50
+
 func collectOften() (restore func())  { return collectAt(modelGCPercent) }
 func collectSeldom() (restore func()) { return collectAt(searchGCPercent) }
 

@@ -58,9 +58,12 @@ trees of up to 500 hits, drawn at random. It takes --by and --checked too.`,
 			if list {
 				return job.ListQueries(options.Query)
 			}
-			if options.Probable || options.Check > 0 {
+			switch {
+			case options.Check > 0:
+				defer collectAt(sheetGCPercent)()
+			case options.Probable:
 				defer collectOften()()
-			} else {
+			default:
 				defer collectSeldom()()
 			}
 			return job.Search(command.Context(), in, out, options)

@@ -53,7 +53,8 @@ func (s *Search) Check(ctx context.Context, e *env.Env, shelf models.Shelf, opti
 	sheet := &Sheet{search: s, origin: origin{Query: s.identity(), Asked: s.asked(), Borrowed: wider.ranker.calibration.Borrowed}}
 	words := cmp.Or(options.Words, probable.Words(options.Size))
 	survey := estimate.NewSurvey[*tree.Sentence](words, options.Seed)
-	sheet.settings, err = s.newScan(e, need{everySentence: true, context: options.Context}).each(ctx, func(f found) error {
+	anyFeature := func(string) bool { return true } // which still spares the columns that are none, such as tree
+	sheet.settings, err = s.newScan(e, need{uses: anyFeature, everySentence: true, context: options.Context}).each(ctx, func(f found) error {
 		sheet.origin.Corpus.add(f)
 		survey.Add(f.Sentence, len(f.Words), len(f.matches) > 0)
 		if len(f.matches) == 0 {
