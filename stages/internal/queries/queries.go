@@ -46,14 +46,26 @@ type Compiled struct {
 // Compile returns the chosen query. A named one is for the corpus's scheme.
 func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
 	e.Protected.Add(choice.Macros, choice.Named)
+	if choice.Named != "" { // a fault in the file is none of the query's
+		if _, err := choice.load(); err != nil {
+			return nil, err
+		}
+	}
 	if choice.XPath && cmp.Or(choice.Syntax, query.XPath) != query.XPath {
 		return nil, usage.Errorf("--xpath does not go with --syntax %s", choice.Syntax)
 	}
 	options := query.Options{Syntax: choice.Syntax, XPath: choice.XPath}
 	if choice.Macros != "" {
-		var err error
-		if options.Macros, err = readMacros(e, choice.Macros); err != nil {
+		text, err := textfile.Read(choice.Macros)
+		if err != nil {
 			return nil, err
+		}
+		var warnings []string
+		if options.Macros, warnings, err = query.ReadMacros(text); err != nil {
+			return nil, fmt.Errorf("%s: %w", choice.Macros, err)
+		}
+		for _, warning := range warnings {
+			e.Log.Warn().Msgf("%s: %s", choice.Macros, warning)
 		}
 	}
 	var used []*version // the outermost first
@@ -73,21 +85,6 @@ func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
 	q.inherit(used, strings.TrimSpace(choice.Text))
 	q.Heads, err = headsFor(c, cmp.Or(choice.Scheme, c.Scheme()), used)
 	return q, err
-}
-
-func readMacros(e *env.Env, path string) (map[string]string, error) {
-	text, err := textfile.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	macros, warnings, err := query.ReadMacros(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	for _, warning := range warnings {
-		e.Log.Warn().Msgf("%s: %s", path, warning)
-	}
-	return macros, nil
 }
 
 // inherit takes the name of a query that is the whole text, and the columns of the first
