@@ -134,12 +134,24 @@ func TestAQuerysLanguageIsRecognised(t *testing.T) {
 	for language, texts := range map[query.Syntax][]string{
 		query.TIGERSearch: {`[]`, `#a`, `(#a > #b)`, `root(#r)`},
 		query.XPath:       {`//node`, `/alpino_ds`, `( //node)[1]`, `(: why :) //node`, `for $n in //node return $n`, `/`},
-		query.Tregex:      {`NP`, `@NP`, `@NP < DT`, `/^WH/`, `/NN.*/`, `/NP|VP/ < /x/`, `(NP < DT)`, `root`, `no`, `!NP`, `z.B.`, `'s`, `"a b"`},
+		query.Tregex:      {`NP`, `@NP`, `@NP < DT`, `/^WH/`, `/NN.*/`, `/NP|VP/ < /x/`, `(NP < DT)`, `root`, `no`, `!NP`, `NN, JJ`, `z.B.`, `'s`, `"a b"`},
 	} {
 		for _, text := range texts {
 			if got := compile(t, text).Syntax(); got != language {
 				t.Errorf("%s: got %s", text, got)
 			}
+		}
+	}
+}
+
+func TestWhatIsNoQueryGetsAdvice(t *testing.T) {
+	for text, want := range map[string]string{
+		"de regering": "as an example", "Ik heb een boek gekocht, dat mooi is.": "as an example", "Ja, dat is 't.": "as an example",
+		"Ik heb [een boek] gekocht": "as an example", "It's 5 o'clock!": "as an example", "NP DT < the": "expected a relation",
+		"S < `NP": "name the node",
+	} {
+		if _, err := query.Compile(text, query.Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", text, err)
 		}
 	}
 }

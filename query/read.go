@@ -55,8 +55,8 @@ var (
 	// bareWord has none of the signs that a Tregex pattern needs, but for those that words have too.
 	bareWord = scan.Token(`[\pL\pN'’][\pL\pM\pN'’.,:&/_+-]*$`)
 
-	// plainWords are more likely an example than a pattern.
-	plainWords = scan.Token(`[\pL\pM]+\s+[\pL\pM\s]+[.?!]?$`)
+	// plainWords are more likely an example than a faulty pattern.
+	plainWords = scan.Token(`[\pL\pM\pN'’-]+,?\s+\[?[\pL\pN'’][^<>$=]*$`)
 )
 
 func (r *reader) recognise(text string) (*Query, error) {
@@ -65,17 +65,19 @@ func (r *reader) recognise(text string) (*Query, error) {
 		language = XPath
 	}
 	q, err := r.parse(text, language)
-	switch {
-	case err == nil || text == "" || notTregex().MatchString(text):
+	if err == nil || text == "" || notTregex().MatchString(text) {
 		return q, err
-	case plainWords().MatchString(text):
-		return nil, &scan.Error{Offset: strings.IndexAny(text+" ", " \t\r\n"), Message: "these are several words with no relation: to search for phrases like them, give them as an example"}
 	}
 	q, other := r.parse(text, Tregex)
-	if a, b := offsetOf(err), offsetOf(other); other != nil && a > b {
+	switch {
+	case other == nil:
+		return q, nil
+	case plainWords().MatchString(text):
+		return nil, &scan.Error{Offset: strings.IndexAny(text, " \t\f\r\n"), Message: "these are several words with no relation: to search for phrases like them, give them as an example"}
+	case offsetOf(err) > offsetOf(other):
 		return nil, err
 	}
-	return q, other
+	return nil, other
 }
 
 func offsetOf(err error) int {

@@ -94,9 +94,10 @@ def repeat(binary: Path, parses: Path, words: int, folder: Path) -> tuple[Path, 
             table.parent.mkdir(parents=True, exist_ok=True)
         run(binary, "convert", *[parses] * math.ceil(words / each), "-o", plain, "-q")
         os.link(plain, indexed)
+    shutil.rmtree(indexed.parent / ".crossbranch-index", ignore_errors=True)
     built = run(binary, "index", indexed, "-j", "1", "-q")
     size = sum(segment.stat().st_size for segment in (indexed.parent / ".crossbranch-index").iterdir())
-    print(f"{folder.name}: indexing took {built.cpu:.1f} s and {built.megabytes:.0f} MB", end="; ")
+    print(f"Indexing took {built.cpu:.1f} s and {built.megabytes:.0f} MB", end="; ")
     print(f"the index is {size / 1e6:.0f} MB, {size / plain.stat().st_size:.2f} times the table")
     return plain, indexed
 
@@ -167,6 +168,7 @@ def main() -> None:
     small = compare(options.binary, options.release, parses, options.work, options.words, options.rounds)
     if options.copies:
         large = copy(options.binary, small, options.copies, options.work / "large")
+        print(f"In {options.copies} copies:")
         grow(options.binary, small, large, options.rounds)
 
 

@@ -3,8 +3,8 @@
 
     python scripts/compare-queries.py DATA --binary PATH
 
-DATA holds english/masc/dev and alpino/xml. The Python needs nltk and elementpath. The queries are
-those of query/testdata, with the counts that the Go tests expect, so this checks those counts too.
+DATA holds english/masc/dev and alpino/xml. The Python needs nltk, pyparsing and elementpath. The queries
+are those of query/testdata, with the counts that the Go tests expect, so this checks those counts too.
 """
 
 import argparse

@@ -56,8 +56,9 @@ const movedWh = `(S (NP-SBJ (PRP I)) (VP (VBP know) (SBAR (WHNP-1 (WP what)) (S 
 func TestPennGapsComeBeforeASearchAndInEveryWriter(t *testing.T) {
 	trees := writeFile(t, "trees.mrg", movedWh)
 	for gaps, want := range map[string]int{"raise": 0, "penn": 1} {
-		if got, _ := countOf(t, "SBAR < /^WH/", trees, "--traces", "attach", "--gaps", gaps); got != want {
-			t.Errorf("--gaps %s: %d matches, want %d", gaps, got, want)
+		got, log := countOf(t, "SBAR < /^WH/", trees, "--traces", "attach", "--gaps", gaps)
+		if got != want || strings.Contains(log, "give --gaps penn") != (want == 0) {
+			t.Errorf("--gaps %s: %d matches, want %d\n%s", gaps, got, want, log)
 		}
 	}
 	for _, format := range []string{"bracket", "export"} {

@@ -1,6 +1,9 @@
 """Speed and memory, by the benchmarks."""
 
-from bench import Bench, Figure, timed
+import tempfile
+from pathlib import Path
+
+from bench import Argument, Bench, Figure, timed
 
 
 def releases(bench: Bench) -> str:
@@ -40,8 +43,18 @@ def serial(bench: Bench) -> str:
 
 
 def search(bench: Bench) -> str:
-    """`scripts/benchmark_search.py` times counts on the parsed Dutch text."""
-    return timed(bench.script("benchmark_search.py", bench.data))
+    """`scripts/benchmark-index.py` counts in five copies of the parsed Dutch text, 4.1 million words, and then in 25 times that.
+    Our times are CPU time for a whole command on one core: indexed, `plain` without an index, and in the release 3965989. BaseX
+    (Debian's `basex`) has its database open already, and its times are its busiest thread's: for a first answer, and `again`.
+
+    `scripts/compare-queries.py` and `scripts/benchmark_search.py` hold our matches to those of NLTK, elementpath and lxml.
+    """
+    with tempfile.TemporaryDirectory(dir=bench.work) as name:
+        folder = Path(name)
+        bench.run("scripts/released-source.sh", "3965989", folder / "source")
+        bench.run("go", "build", "-C", folder / "source", "-o", folder / "release", "./cmd/crossbranch")
+        programs: list[Argument] = ["--binary", bench.program, "--release", folder / "release"]
+        return timed(bench.script("benchmark-index.py", bench.data, folder, *programs, "--copies", "25"))
 
 
 def check(bench: Bench) -> str:

@@ -71,6 +71,8 @@ func (p *parser) node() *syntax.Node {
 	}
 	n := &syntax.Node{At: p.Here()}
 	switch {
+	case p.Sees("`"):
+		scan.Failf(n.At, "in place of TGrep2's backquote, name the node that you want to see, as in NP=wanted")
 	case p.Take("="):
 		n.Name, n.Refers = p.knownName(), true
 		return n

@@ -5,6 +5,7 @@ package queries
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/crossbranch/crossbranch/internal/textfile"
@@ -81,10 +82,20 @@ func Compile(e *env.Env, choice Choice, c *corpus.Corpus) (*Compiled, error) {
 	if err != nil {
 		return nil, usage.Errorf("%w", err)
 	}
+	if wantsPennTrees(compiled, c) {
+		e.Log.Warn().Msg("these trees have moved phrases where they are understood; for a pattern that was written for the Penn Treebank, give --gaps penn")
+	}
 	q := &Compiled{Query: compiled}
 	q.inherit(used, strings.TrimSpace(choice.Text))
 	q.Heads, err = headsFor(c, cmp.Or(choice.Scheme, c.Scheme()), used)
 	return q, err
+}
+
+// wantsPennTrees reports whether a Tregex pattern asks for parents or sisters in English
+// trees with gaps, where it would miss most moved phrases and look right.
+func wantsPennTrees(q *query.Query, c *corpus.Corpus) bool {
+	return q.Syntax() == query.Tregex && strings.ContainsAny(q.String(), "<>$") && !c.Input().PennGaps && c.Scheme() == "penn" &&
+		slices.ContainsFunc(c.Start(), func(s *tree.Sentence) bool { return s.Root != nil && s.GapDegree() > 0 })
 }
 
 // inherit takes the name of a query that is the whole text, and the columns of the first
