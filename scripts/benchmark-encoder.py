@@ -67,11 +67,13 @@ def write_encoder(folder: Path, layers: int, path: Path) -> None:
 
     x = "embeddings"
     for layer in range(layers):
-        weight, bias = (constant(layer, *(f"attention.self.{part}.{kind}" for part in ("query", "key", "value"))) for kind in ("weight", "bias"))
+        parts = [f"attention.self.{part}" for part in ("query", "key", "value")]
+        weight, bias = (constant(layer, *(f"{part}.{kind}" for part in parts)) for kind in ("weight", "bias"))
         x = close_block(layer, "attention.output", apply("Attention", x, weight, bias, heads=config["num_attention_heads"]), x)
         expanded = apply("MatMul", x, constant(layer, "intermediate.dense.weight"))
         x = close_block(layer, "output", apply("BiasGelu", expanded, constant(layer, "intermediate.dense.bias")), x)
-    first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", "length", config["hidden_size"]]) for name in ("embeddings", x))
+    shape = ["batch", "length", config["hidden_size"]]
+    first, last = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in ("embeddings", x))
     versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
     model = helper.make_model(helper.make_graph(nodes, "encoder", [first], [last], constants), opset_imports=versions, ir_version=8)
     quantize_dynamic(model, path, extra_options={"DefaultTensorType": TensorProto.FLOAT})

@@ -69,7 +69,7 @@ def main() -> None:
         for binary, source in binaries.items():
             subprocess.run(["go", "build", "-C", source, "-o", binary, "./cmd/crossbranch"], check=True)
         # The encoder is downloaded before anything is timed.
-        subprocess.run([folder / "today", "parse", "-", "-m", "nl-accurate", "--quiet"], input=b"Ja.", stdout=subprocess.DEVNULL, check=True)
+        subprocess.run([folder / "today", "parse", "-", "-m", "nl-accurate", "-q"], input=b"Ja.", stdout=subprocess.DEVNULL, check=True)
         print(f"{'words a CPU second':36}{args.release:>10}{'today':>10}{'ratio':>8}")
         for work in WORKS:
             text = folder / "text.tok"

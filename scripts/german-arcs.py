@@ -103,7 +103,11 @@ def antecedent_head(span: list[int], marked: list[int], tags: list[str]) -> int:
 def read_c6(text: str) -> Iterator[Sentence]:
     for words, tags, antecedents, moved in sentences(text, "FORM", "XPOS", "Antec", "MovElem"):
         sentence = Sentence(words, ["_" if tag.startswith("$") else TIGER_TAGS.get(tag, tag) for tag in tags])
-        hosts = {number: antecedent_head(span, marked, tags) for mark, span, marked in spans(antecedents) for number in re.findall(r"\d+", mark)}
+        hosts = {
+            number: antecedent_head(span, marked, tags)
+            for mark, span, marked in spans(antecedents)
+            for number in re.findall(r"\d+", mark)
+        }
         for mark, clause, _ in spans(moved):
             if found := re.fullmatch(r"B-RELC.*-(\d+)", mark):
                 sentence.add_relative(clause[0], clause_head(clause, tags), hosts.get(found[1]))
@@ -151,14 +155,14 @@ class Node:
         conjunct = self.first(self.label[:2]) if self.first("CONJP") else None
         if self.label.startswith("IP"):
             verbs = self.words(FINITE) or self.words(INFINITE)[-1:]
-            return verbs[0] if verbs else conjunct and conjunct.head()
+            return verbs[0] if verbs else conjunct.head() if conjunct else None
         if not self.label.startswith("NP"):
             return None
         nouns = self.words(NOUN) or self.words(PRONOMINAL)[-1:]
         names = self.words(re.compile("NPR$"))
         if len(nouns) > 1 and names == nouns:
             return names[-1]
-        return nouns[0] if nouns else conjunct and conjunct.head()
+        return nouns[0] if nouns else conjunct.head() if conjunct else None
 
 
 def read_trees(text: str) -> Iterator[Node]:
@@ -181,7 +185,7 @@ def number_words(tree: Node) -> list[str]:
     words: list[str] = []
     for node in tree.below():
         form = node.text.split("=")[0].replace("PARENL", "(").replace("PARENR", ")")
-        if not form or form == "0" or form.startswith("*") or form == "." and not words:
+        if not form or form == "0" or form.startswith("*") or (form == "." and not words):
             continue
         if form.startswith("@") and words:
             words[-1] += form.strip("@")
@@ -211,7 +215,7 @@ def add_clause_arcs(sentence: Sentence, clause: Node) -> None:
     for child in clause.children:
         if re.fullmatch(r"NP-SBJ", child.label):
             sentence.add(child.head(), finite[0])
-        elif re.fullmatch(r"NP-OB[12]", child.label) or child.label == "PP" and (not others or child is not clause.children[0]):
+        elif re.fullmatch(r"NP-OB[12]", child.label) or (child.label == "PP" and (not others or child is not clause.children[0])):
             sentence.add(child.head(), verb)
 
 
