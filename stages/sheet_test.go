@@ -104,6 +104,16 @@ func TestAVerdictLeavesWhatPeopleHaveAdded(t *testing.T) {
 	if got, _ := os.ReadFile(path); !strings.HasPrefix(string(got), "my title\nkey;-0,5;verdict;note\n") {
 		t.Errorf("got %.100s", got)
 	}
+	for name, text := range map[string]string{
+		"capitals.csv":   strings.Replace(text, "key;-0,5;verdict", "KEY;-0,5;Verdict", 1),
+		"capitals.jsonl": `{"Key":"` + rows[1][len(rows[1])-1] + `","Verdict":"yes"}` + "\n" + `{"Key":"` + rows[2][len(rows[2])-1] + `","Verdict":""}`,
+	} {
+		path := inputOf(t, name, text).Paths[0]
+		judge(path)
+		if got, _ := os.ReadFile(path); strings.Contains(string(got), "verdict") {
+			t.Errorf("%s has got a second column for verdicts", name)
+		}
+	}
 	if _, err := search.Judge(path, 7, estimate.Yes, ""); err == nil {
 		t.Error("a row that is not there was judged")
 	}

@@ -32,24 +32,25 @@ func Amend(w io.Writer, in *formats.Input, key string, texts map[string]string) 
 		return err
 	}
 	columns := slices.Clone(table.Columns())
+	placeOf := func(name string) int { return cell.Index(columns, textio.AsSpelled(cell.Names(columns), name)) }
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		if cell.Index(columns, name) < 0 {
+		if placeOf(name) < 0 {
 			columns = append(columns, cell.Column{Name: name})
 		}
-		columns[cell.Index(columns, name)] = cell.Of(name, cell.String)
+		columns[placeOf(name)] = cell.Of(columns[placeOf(name)].Name, cell.String)
 	}
 	out, err := s.create(w, columns, formats.WriteOptions{Metadata: table.Metadata()})
 	if err != nil {
 		return err
 	}
-	keyPlace, found := cell.Index(columns, in.TextColumn), false
+	keyPlace, found := placeOf(in.TextColumn), false
 	for row, err := range table.Rows(columns) {
 		if err != nil {
 			return err
 		}
 		if keyPlace >= 0 && row[keyPlace].Text == key {
 			for name, text := range texts {
-				row[cell.Index(columns, name)] = cell.NonEmpty(text)
+				row[placeOf(name)] = cell.NonEmpty(text)
 			}
 			found = true
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/table/internal/cell"
+	"github.com/crossbranch/crossbranch/formats/table/internal/textio"
 )
 
 // A RowWriter stores structs as the rows of a table. Each field with a tag
@@ -77,8 +78,8 @@ func (w *RowWriter[Row]) Flush() error { return w.out.Flush() }
 func (w *RowWriter[Row]) Close() error { return w.out.Close() }
 
 // ReadRows yields the rows of a newly opened table as structs, tagged as for a
-// RowWriter. It ignores other columns. After an error that formats.Skippable
-// accepts it goes on with the next row.
+// RowWriter. It ignores other columns, and the case of names. After an error that
+// formats.Skippable accepts it goes on with the next row.
 func ReadRows[Row any](in *formats.Input) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
 		var zero Row
@@ -111,8 +112,8 @@ func openRows(in *formats.Input, row reflect.Type) (cell.Reader, []rowField, err
 		return nil, nil, err
 	}
 	names := cell.Names(table.Columns())
-	for _, field := range fields {
-		if !field.optional && !slices.Contains(names, field.Name) {
+	for i, field := range fields {
+		if fields[i].Name = textio.AsSpelled(names, field.Name); !field.optional && !slices.Contains(names, fields[i].Name) {
 			return nil, nil, in.Fault(0, noColumn(field.Name, names))
 		}
 	}

@@ -26,9 +26,7 @@ var ErrNoRow = errors.New("has no such row")
 // apply calls set with each cell to change, and reports whether the grid has the row.
 // A column that the header lacks is added at its end.
 func (c Change) apply(grid [][]string, set func(row, column int, text cell.Value)) bool {
-	placeOf := func(cells []string, text string) int {
-		return slices.IndexFunc(cells, func(other string) bool { return strings.TrimSpace(other) == text })
-	}
+	placeOf := func(cells []string, text string) int { return slices.Index(cells, AsSpelled(cells, text)) }
 	header := slices.IndexFunc(grid, func(cells []string) bool { return placeOf(cells, c.KeyColumn) >= 0 })
 	row := slices.IndexFunc(grid, func(cells []string) bool { return placeOf(cells, c.Key) >= 0 })
 	if header < 0 || row <= header {
@@ -113,10 +111,11 @@ func (c Change) InJSONL(w io.Writer, in *formats.Input) error {
 	}
 	toJSON := func(v cell.Value) string { return string(cell.AppendJSON(nil, &v, &cell.Column{Kind: cell.String})) }
 	for _, name := range slices.Sorted(maps.Keys(c.Texts)) {
-		if values[name] == "" {
-			names = append(names, name)
+		spelled := AsSpelled(names, name)
+		if values[spelled] == "" {
+			names = append(names, spelled)
 		}
-		values[name] = toJSON(cell.NonEmpty(c.Texts[name]))
+		values[spelled] = toJSON(cell.NonEmpty(c.Texts[name]))
 	}
 	var pairs []string
 	for _, name := range names {

@@ -29,6 +29,16 @@ func namesColumn(cells []string, textColumn string) bool {
 	})
 }
 
+// AsSpelled returns name in the letter case in which a header has it, if that has it only so.
+func AsSpelled(header []string, name string) string {
+	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+		if i := slices.IndexFunc(header, func(other string) bool { return same(strings.TrimSpace(other), name) }); i >= 0 {
+			return header[i]
+		}
+	}
+	return name
+}
+
 func filled(cells []string) (count int) {
 	for _, text := range cells {
 		if strings.TrimSpace(text) != "" {
