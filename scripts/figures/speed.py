@@ -62,6 +62,14 @@ def check(bench: Bench) -> str:
     return timed(bench.script("benchmark_counts.py", bench.data, "--binary", bench.program))
 
 
+def workbench(bench: Bench) -> str:
+    """`BenchmarkAsk` opens the workbench on ten million indexed words: Alpino's training trees, over and over. It compares the CPU time
+    of the first page of 50 hits with that of the full count. A wait is for that page, alone or beside another tab's slow query.
+    The peak of memory includes mapped files.
+    """
+    return timed(bench.benchmark("./workbench", "Ask", "3x"))
+
+
 def python(bench: Bench) -> str:
     """`scripts/benchmark-python.py` counts the CPU time of Python and the program together, with `nl`."""
     return timed(bench.script("benchmark-python.py", bench.data / "text/dutch.tok.gz", "--rounds", "1"))
@@ -80,6 +88,7 @@ SECTIONS: dict[str, Figure] = {
     "Serial stages": serial,
     "Search": search,
     "Drawing a sheet": check,
+    "The workbench": workbench,
     "Python": python,
     "Reading and writing": formats,
 }
