@@ -170,9 +170,18 @@ func showCandidate(r *request, q *question) (any, error) {
 		}
 		return ""
 	}
+	heads, variant := []int{}, ""
+	for _, node := range nodes {
+		if node != nil && !node.IsWord() {
+			heads = append(heads, node.HeadWord()) // two candidates may differ in nothing else
+		}
+	}
+	if values, err := q.Values(row.Match, "variant"); err == nil && slices.Contains(q.Columns(), "variant") {
+		variant = values[0].Value
+	}
 	svg, err := draw.Inline(s, draw.Options{}, nodes...)
 	return object{
-		"row": judged(row), "place": placeOf(s), "stretches": draw.Stretches(s, nodes...), "svg": svg,
+		"row": judged(row), "place": placeOf(s), "stretches": draw.Stretches(s, nodes...), "heads": heads, "variant": variant, "svg": svg,
 		"before": field("context_before"), "after": field("context_after"),
 	}, err
 }

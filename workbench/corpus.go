@@ -43,6 +43,9 @@ func (c *corpus) corrections() corrections.File {
 	return corrections.File(filepath.Join(c.folder, "corrections.export"))
 }
 
+// startSentences are enough to show what a corpus is like.
+const startSentences = 1000
+
 func (c *corpus) first(ctx context.Context, n int) ([]*tree.Sentence, error) {
 	return first(ctx, c.Corpus, n)
 }
@@ -95,7 +98,7 @@ func (c *corpus) newParser(ctx context.Context, labelAll bool) (*parser.Parser, 
 
 // describe has what every view needs to know of a corpus.
 func describe(r *request, c *corpus) (any, error) {
-	start, err := c.first(r.ctx, 1000)
+	start, err := c.first(r.ctx, startSentences)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +120,7 @@ func describe(r *request, c *corpus) (any, error) {
 		language = text.LanguageName(c.Language())
 	}
 	return object{
-		"name": c.name, "files": len(c.Files()), "hasTrees": c.HasTrees(), "folder": c.folder,
+		"name": c.name, "files": len(c.Files()), "hasTrees": c.HasTrees(), "indexed": c.IsIndexed(), "folder": c.folder,
 		"language": language, "code": c.Language(), "scheme": c.Scheme(), "heads": c.Heads(), "provenance": c.Provenance(),
 		"columns": columns, "named": named, "inventory": inventory(start),
 	}, nil
@@ -181,6 +184,8 @@ func overview(r *request, c *corpus) (any, error) {
 	c.size.Store(&sofar)
 	return sofar, nil
 }
+
+func index(r *request, c *corpus) (any, error) { return true, c.Index(r.ctx) }
 
 // A place is where a sentence is in its corpus.
 type place struct {

@@ -53,16 +53,18 @@ func instructive(r *request, c *corpus) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	sentences, err := first(r.ctx, attached, 1000)
+	sentences, err := first(r.ctx, attached, startSentences)
 	if err != nil {
 		return nil, err
 	}
 	gains := map[*tree.Sentence]float64{}
 	for _, s := range sentences {
-		lazier, words := oracle.Lazier.CountSwaps(s.Root), float64(len(s.Words))
+		lazier, words := float64(oracle.Lazier.CountSwaps(s.Root)), float64(len(s.Words))
 		if lazier > 0 && words <= maxExplained {
-			saved := oracle.Eager.CountSwaps(s.Root) + 3*oracle.Lazy.CountSwaps(s.Root) - 4*lazier
-			gains[s] = (float64(saved) + 0.1) / (words * words * words)
+			eager, lazy := float64(oracle.Eager.CountSwaps(s.Root)), float64(oracle.Lazy.CountSwaps(s.Root))
+			// A product, so that each oracle gains on the one before. A tie counts for a little.
+			const tie = 0.05
+			gains[s] = max(eager-lazy, tie) * max(lazy-lazier, tie) / (words * words * words * words)
 		}
 	}
 	slices.SortStableFunc(sentences, func(a, b *tree.Sentence) int { return cmp.Compare(gains[b], gains[a]) })

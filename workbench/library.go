@@ -58,7 +58,7 @@ func (s *server) openLibrary(ctx context.Context, in stages.Input) (*library, er
 	if err != nil {
 		return nil, err
 	}
-	_, err = c.first(ctx, 1)
+	_, err = c.first(ctx, startSentences)
 	return l, err
 }
 

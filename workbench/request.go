@@ -9,6 +9,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"time"
 
@@ -72,6 +73,8 @@ func (s *server) answer(h handler) http.HandlerFunc {
 	}
 }
 
+var advisesFlag = regexp.MustCompile(`[ (](--[a-z]{2}|-m names)`)
+
 func (s *server) failureOf(err error) failure {
 	if fault, ok := errors.AsType[*query.SyntaxError](err); ok {
 		return failure{Message: fault.Message, Line: fault.Line, Column: fault.Column}
@@ -83,7 +86,11 @@ func (s *server) failureOf(err error) failure {
 		s.library.forget()
 		return failure{Message: s.Describe(err) + ". Reload the page to go on with the corpus as it is now"}
 	}
-	return failure{Message: s.Describe(err), Overtaken: errors.Is(err, corrections.ErrOvertaken) || errors.Is(err, errVerdictOvertaken)}
+	message := s.Describe(err)
+	if advisesFlag.MatchString(message) {
+		message += ". That is an option for starting crossbranch browse"
+	}
+	return failure{Message: message, Overtaken: errors.Is(err, corrections.ErrOvertaken) || errors.Is(err, errVerdictOvertaken)}
 }
 
 // send has no error: a page that has left cancels the context.

@@ -13,6 +13,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rs/zerolog"
+
+	"github.com/crossbranch/crossbranch/formats"
 	"github.com/crossbranch/crossbranch/formats/draw"
 	"github.com/crossbranch/crossbranch/formats/text"
 	"github.com/crossbranch/crossbranch/parser"
@@ -45,17 +48,26 @@ func (s *server) addText(r *request) (_ any, err error) {
 		}
 	}
 	in.Language, in.TextColumn = cmp.Or(r.Get("lang"), in.Language), cmp.Or(r.Get("column"), in.TextColumn)
+	if in.SkipBad = in.SkipBad || r.Has("skip"); r.Has("traces") {
+		in.Traces = formats.AttachTraces
+	}
 	in.KeepColumns = slices.Concat(in.KeepColumns, r.Values["keep"])
 
 	// The user knows the file by its name, and not by where its copy is.
 	shorten := strings.NewReplacer(original+string(filepath.Separator), "").Replace
 	heard := notices{messages: []string{}}
-	in.Notify = func(message string) { heard.add(shorten(message)) }
-	if err := s.parse(r, in, stages.Output{Path: filepath.Join(folder, treesFile)}, shorten); err != nil {
-		return nil, errors.New(shorten(s.Describe(err)))
+	hear := zerolog.HookFunc(func(_ *zerolog.Event, _ zerolog.Level, message string) { heard.add(asFields.Replace(shorten(message))) })
+	job := &stages.Job{Log: zerolog.New(io.Discard).Level(zerolog.WarnLevel).Hook(hear), Workers: s.job.Workers}
+	if err := s.parse(r, job, in, stages.Output{Path: filepath.Join(folder, treesFile)}, shorten); err != nil {
+		return nil, errors.New(asFields.Replace(shorten(s.Describe(err))))
 	}
 	return object{"id": filepath.Base(folder), "notices": heard.messages}, nil
 }
+
+// asFields words a reader's advice for the form on the page.
+var asFields = strings.NewReplacer(
+	"--skip-bad", "“Leave out what cannot be read”", "--text-column", "“Column with the text”", "--keep-columns", "“Columns to count by”",
+	"--traces attach", "“Move phrases to their Penn traces”", "--lang", "“Language”")
 
 // notices are the first few that readers give, each once.
 type notices struct {
@@ -67,8 +79,12 @@ func (n *notices) add(message string) {
 	const most = 5
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
-	if len(n.messages) < most && !slices.Contains(n.messages, message) {
+	switch {
+	case slices.Contains(n.messages, message):
+	case len(n.messages) < most:
 		n.messages = append(n.messages, message)
+	case len(n.messages) == most:
+		n.messages = append(n.messages, "there is more of this kind")
 	}
 }
 
@@ -108,8 +124,8 @@ func store(path string, content io.Reader) error {
 }
 
 // parse leaves a treebank's trees as they are.
-func (s *server) parse(r *request, in stages.Input, out stages.Output, rename func(source string) string) error {
-	source, err := s.job.Open(r.ctx, in)
+func (s *server) parse(r *request, job *stages.Job, in stages.Input, out stages.Output, rename func(source string) string) error {
+	source, err := job.Open(r.ctx, in)
 	if err != nil {
 		return err
 	}
@@ -137,7 +153,7 @@ func (s *server) parse(r *request, in stages.Input, out stages.Output, rename fu
 			key = "model"
 		}
 		out.Metadata = map[string]string{key: name}
-		steps = append(steps, s.job.ParseStep(model, parser.Options{Retag: model.Info().Tagger}))
+		steps = append(steps, job.ParseStep(model, parser.Options{Retag: model.Info().Tagger}))
 	}
 	total := 0
 	for sentence, err := range source.Sentences(r.ctx) {
@@ -149,7 +165,7 @@ func (s *server) parse(r *request, in stages.Input, out stages.Output, rename fu
 	if total == 0 {
 		return errors.New("there are no sentences in it")
 	}
-	return s.job.Run(r.ctx, in, out, append(steps, watch(r, total))...)
+	return job.Run(r.ctx, in, out, append(steps, watch(r, total))...)
 }
 
 // languageOf takes the likeliest language for a text that is too short to be sure.

@@ -151,6 +151,7 @@ func (s *server) routes() http.Handler {
 		"POST /api/library":      s.addText,
 		"GET /api/corpus":        s.on(describe),
 		"GET /api/overview":      s.on(overview),
+		"POST /api/index":        s.on(index),
 		"GET /api/sentence":      s.on(showSentence),
 		"GET /api/example":       s.on(example),
 		"GET /api/hits":          s.asking(hits),

@@ -50,6 +50,7 @@ export async function open(t, address, options = {}) {
   t.after(async () => {
     await shoot(page, `end of ${t.name}`);
     await context.close();
+    assert.deepEqual(page.errors, []);
   });
   await page.goto(address);
   return page;

@@ -48,6 +48,14 @@ test("Start", async (t) => {
   await page.getByRole("alert").waitFor();
   await look(page, "start, failed");
 
+  await page.locator("input[type=file]").setInputFiles(write("damaged.discbracket", "(ROOT (tsw 0=ja))\n(ROOT (tsw 0=nee) (tsw 0=nee))\n"));
+  await see(page, "“Leave out what cannot be read”");
+  await page.getByLabel("Leave out what cannot be read").check();
+  await press(page, "Try again");
+  await page.locator(".notice", { hasText: "damaged.discbracket:2" }).waitFor();
+  await look(page, "overview, with a notice");
+  await follow(page, "Start");
+
   const text = "Ich habe das Buch gelesen, das du mir gegeben hast. Darüber wird nicht gesprochen.";
   await page.getByLabel("Your text").fill(text);
   await press(page, "Parse this text");
@@ -64,7 +72,7 @@ test("Start", async (t) => {
     files.items.add(new File(["text,year\nThis is the book that I read.,1999\n"], "posts.csv"));
     return files;
   });
-  await page.getByText("If the file is a table").click();
+  await page.getByText("Options for tables and treebanks").click();
   await page.getByLabel("Columns to count by").fill("year");
   await page.dispatchEvent("main", "drop", { dataTransfer });
   await see(page, "Parsed by the model en");
@@ -78,6 +86,8 @@ test("Start on text with no trees", async (t) => {
   await look(page, "overview, unparsed");
   await press(page, "Parse it");
   await see(page, "Parsed by the model nl");
+  await press(page, "Build it");
+  await page.locator("dd", { hasText: /^Yes$/ }).waitFor();
   await look(page, "overview, indexed");
 });
 
@@ -108,7 +118,7 @@ test("Ask", async (t) => {
     await see(page, new RegExp(`^${hits} hits?$`));
   }
   await see(page, markup);
-  await keys(page, "ArrowDown");
+  await keys(page, "ArrowDown ArrowDown ArrowUp"); // faster than the trees come
   await page.locator(".tree g.gap.mark-0").waitFor();
   await page.reload();
   await page.locator(".tree g.gap.mark-0").waitFor();
@@ -160,6 +170,31 @@ test("Ask", async (t) => {
   await see(page, "Start crossbranch browse again");
   page.errors = page.errors.filter((error) => !/ERR_(CONNECTION|EMPTY)/.test(error));
   await look(page, "the workbench has ended");
+});
+
+test("Ask, of a tree that is taller than the window", async (t) => {
+  const depth = 30;
+  const phrases = Array.from({ length: depth }, (_, i) => `(INF (ww ${i + 1}=gaan) `).join("");
+  const tall = write("tall.discbracket", `(ROOT (SMAIN (vnw 0=Zij) ${phrases}(let ${depth + 1}=.)${")".repeat(depth)}))\n`);
+  const page = await open(t, `${(await serve(t, tall)).address}#ask`);
+  await see(page, "main clause, verb second");
+  await page.getByRole("link", { name: "SMAIN", exact: true }).click();
+  await see(page, /^1 hit$/);
+  await see(page, /gaan gaan\.\s*$/);
+  await keys(page, "ArrowDown");
+  const view = await page.locator(".tree-window").boundingBox();
+  for (const text of ["SMAIN", "Zij"]) {
+    const { y } = await label(page, text).boundingBox();
+    assert.ok(y > view.y && y < view.y + view.height, `${text} is out of sight`);
+  }
+  await label(page, "vnw").hover();
+  await page.getByTitle("pronoun").waitFor();
+  await look(page, "ask, a tall tree");
+
+  await page.evaluate(() => location.assign(`#ask?q=${encodeURIComponent('#p:[cat="INF"]')}&show=counts&by=p.length:5:10`));
+  await page.locator(".chart").waitFor();
+  assert.deepEqual(await page.locator("td a").allTextContents(), ["<5", "5-9", ">=10"]);
+  await look(page, "counts, in bins");
 });
 
 test("Check", async (t) => {

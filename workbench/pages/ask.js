@@ -1,9 +1,11 @@
 /** @import {Failure} from "./api.js" */
+/** @import {Kind} from "./glossary.js" */
 /** @import {Page} from "./page.js" */
-/** @import {Counts} from "./types.js" */
+/** @import {Child, Counts} from "./types.js" */
 import { counts } from "./counts.js";
 import { field, figure, fill, form, h, plural, select, warnings } from "./dom.js";
 import { example } from "./example.js";
+import { meaningOf } from "./glossary.js";
 import { hits } from "./hits.js";
 
 /**
@@ -37,6 +39,28 @@ export function namedQueries(page, view) {
   return h("ul", "named", page.corpus.named.map(entry));
 }
 
+/**
+ * The labels, functions and tags of the corpus's first trees, each of which leads to its hits.
+ * @param {Page} page
+ */
+function glossary(page) {
+  const { inventory, scheme } = page.corpus;
+  /** @type {(title: string, kind: Kind, query: (quoted: string) => string) => Child[]} */
+  const section = (title, kind, query) => {
+    /** @param {string} name */
+    const entry = (name) =>
+      h("li", {}, h("a", { href: page.link("ask", { q: query(JSON.stringify(name)) }) }, name), " ", meaningOf(scheme, kind, name));
+    return inventory[kind].length > 0 ? [h("h2", {}, title), h("ul", "glossary", inventory[kind].map(entry))] : [];
+  };
+  return h(
+    "div",
+    {},
+    section("Phrases in this corpus", "labels", (name) => `#phrase:[cat=${name}]`),
+    section("Functions", "functions", (name) => `#node:[func=${name}]`),
+    section("Tags", "tags", (name) => `#word:[pos=${name}]`),
+  );
+}
+
 /** @param {Page} page */
 function primer(page) {
   const [phrase = "NP", other = "PP"] = ["NP", "PP"].map((label, i) =>
@@ -56,6 +80,7 @@ function primer(page) {
     namedQueries(page, "ask"),
     h("h2", {}, "Queries to adapt"),
     h("ul", "named", examples.map(entry)),
+    glossary(page),
   ];
 }
 
@@ -100,6 +125,7 @@ function results(page, box) {
   const isCounts = page.param("show") === "counts";
   const [summary, notices] = [h("p", "summary"), h("div")];
   const status = page.status((failure) => pointAt(box, failure));
+  const counting = page.status(); // in the summary's place, so that the hits do not move while one reads them
   /** @param {Counts} all */
   function summarise(all) {
     const rate = figure((1e6 * all.matches) / (all.words || 1), 1);
@@ -137,6 +163,7 @@ function results(page, box) {
       "row results",
       h("nav", "tabs", tab("Hits", ""), tab("Counts", "counts")),
       summary,
+      counting.element,
       filters(page),
       h("span", "spacer"),
       check,
@@ -144,7 +171,7 @@ function results(page, box) {
     ),
     status.element,
     notices,
-    (isCounts ? counts : hits)(page, question, status, summarise),
+    isCounts ? counts(page, question, status, summarise) : hits(page, question, status, counting, summarise),
   ];
 }
 

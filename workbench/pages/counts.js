@@ -76,10 +76,22 @@ function chooser(page, counts) {
 }
 
 /**
+ * Where a number or a bin, such as "<5" or "5-9", stands among others. It is NaN for any other value.
+ * @param {string} [value]
+ */
+function rank(value = "") {
+  const [, relation, number] = /^(<|>=)?(-?\d+(?:\.\d+)?)(?:--?\d+)?$/.exec(value) ?? [];
+  return relation === "<" ? Number.NEGATIVE_INFINITY : Number(number);
+}
+
+/**
  * @param {Page} page
  * @param {Counts} counts
  */
-function render(page, { by, columns, rows, allRows }) {
+function render(page, { by, columns, rows: commonest, allRows }) {
+  // Years and lengths are read in their own order.
+  const isOrdinal = by.length > 0 && commonest.every(([value]) => !value || !Number.isNaN(rank(value)));
+  const rows = isOrdinal ? commonest.toSorted(([a], [b]) => Number(!a) - Number(!b) || rank(a) - rank(b)) : commonest;
   /** @type {(row: string[], name?: string) => number} NaN where there is none */
   const cell = (row, name = "") => Number.parseFloat(row[columns.indexOf(name, by.length)] ?? "");
   /** @param {string[]} row */
@@ -140,7 +152,7 @@ function render(page, { by, columns, rows, allRows }) {
     present.some(({ low }) => low) && "Ranges are 95% intervals.",
     columns.includes("corrected") && "Shares and corrected figures go by your verdicts.",
     allRows > chartRows && `The chart has the first ${chartRows} of ${figure(allRows)} rows.`,
-    allRows > rows.length && `The table has the first ${rows.length}, and the download all.`,
+    allRows > rows.length && `The table has the commonest ${rows.length}, and the download all.`,
   ];
   return [
     h("p", "quiet", remarks.filter(Boolean).join(" ")),

@@ -5,7 +5,7 @@ import { Failure } from "./api.js";
 import { button, fill, h, percent } from "./dom.js";
 import { inspector, nameOf } from "./inspector.js";
 import { Selection } from "./selection.js";
-import { keyOf, placeName, TreePane, treeFormats } from "./tree.js";
+import { keyOf, placeName, spaceBefore, TreePane, treeFormats } from "./tree.js";
 
 /** @typedef {{place: Place, before: string, after: string, original: Draft, latest: Draft, revision: string}} Opened */
 /** @typedef {{alternatives: {draft: Draft, share: number, gains: string[], loses: string[]}[], support: Record<number, number>}} Suggestions */
@@ -48,10 +48,10 @@ class Editor {
     this.support = {};
     this.queue = Promise.resolve();
 
-    this.pane = new TreePane();
+    this.pane = new TreePane(page.corpus.scheme);
     this.selection = new Selection(draft.tree, () => this.showSelection());
     this.inspector = inspector(
-      page.corpus.inventory,
+      page.corpus,
       (kind, text) => this.change(kind, { text }),
       () => this.focus(),
     );
@@ -131,12 +131,13 @@ class Editor {
         "prose words",
         h("small", "quiet", opened.before),
         " ",
-        ...this.words.map((word) => [word, " "]),
+        ...this.words.map((word, i) => [word, spaceBefore(this.words[i + 1]?.textContent)]),
         h("small", "quiet", opened.after),
       ),
       this.status.element,
       h("section", "card", h("div", "row", Object.values(editing)), this.inspector.element, this.hint, this.pane.element),
       h("div", "row", h("h2", "spacer", "The parser's best trees"), original, removal, files),
+      h("p", "quiet", "Each with the phrases that it would add (+) and take away (−). A gap is shown as _."),
       this.suggesting.element,
       this.alternatives,
     );
@@ -176,7 +177,7 @@ class Editor {
     this.pane.classify("selected", (place) => nodes.includes(place));
     this.pane.classify("moving", (place) => this.moving.includes(place));
     this.pane.classify("covered", (place) => !tree.nodes[place]?.label && covered.has(tree.nodes[place]?.words[0] ?? -1));
-    this.pane.reveal(this.pane.window.querySelector(`g[data-node="${cursor}"]`));
+    this.pane.reveal(`g[data-node="${cursor}"]`);
     for (const [position, word] of this.words.entries()) word.className = covered.has(position) ? "covered" : "";
     this.inspector.show(tree, this.moving.length > 0 ? [] : nodes);
 
@@ -205,11 +206,16 @@ class Editor {
     this.support = support;
     this.pane.classify("doubtful", (place) => (support[place] ?? 1) < doubtful);
     fill(this.hint, this.advice());
+    // What sets a tree apart from the others comes first, since there is room for only a few.
+    const everywhere = alternatives.flatMap(({ gains, loses }) => [...gains, ...loses]);
+    /** @param {string} phrase */
+    const times = (phrase) => everywhere.filter((other) => other === phrase).length;
     /** @type {(className: string, sign: string, phrases: string[]) => HTMLElement[]} */
-    const some = (className, sign, phrases) =>
-      [...phrases.slice(0, 4), ...(phrases.length > 4 ? [`${phrases.length - 4} more`] : [])].map((text) =>
-        h("span", className, `${sign} ${text}`),
-      );
+    const some = (className, sign, phrases) => {
+      const rarest = phrases.toSorted((a, b) => times(a) - times(b)).slice(0, 4);
+      if (phrases.length > rarest.length) rarest.push(`${phrases.length - rarest.length} more`);
+      return rarest.map((text) => h("span", className, `${sign} ${text}`));
+    };
     const entries = alternatives.map(({ draft, share, gains, loses }, i) => {
       const differences = [...some("gain", "+", gains), ...some("loss", "−", loses)];
       const onclick = () => {

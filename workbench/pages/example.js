@@ -1,6 +1,7 @@
 /** @import {Page} from "./page.js" */
 /** @import {Draft} from "./types.js" */
 import { button, fill, form, h, select } from "./dom.js";
+import { meaningOf } from "./glossary.js";
 import { nodeOf, TreePane } from "./tree.js";
 
 /** @type {Record<string, string>} */
@@ -41,7 +42,7 @@ export function example(page, box) {
 
   /** @type {Map<number, string>} what each picked word must share, by its position */
   const picks = new Map(page.params.getAll("pick").map((pick) => [Number.parseInt(pick, 10), pick.split(":")[1] ?? "tag"]));
-  const [words, status, pane] = [h("div", "picks"), page.status(), new TreePane()];
+  const [words, status, pane] = [h("div", "picks"), page.status(), new TreePane(page.corpus.scheme)];
   const anyOrder = h("input", { type: "checkbox", checked: page.params.has("anyorder"), onchange: () => refresh(true) });
   const drawing = h("details", { open: !page.param("q"), hidden: true }, h("summary", {}, "Its tree"), pane.element);
   /** @type {Draft | undefined} */
@@ -67,7 +68,7 @@ export function example(page, box) {
       ];
       const likeness = select(
         likenesses.filter(([by]) => by !== "lemma" || word.lemma),
-        { ariaLabel: `What may stand for ${word.form}` },
+        { ariaLabel: `What may stand for ${word.form}`, title: `${word.tag} ${meaningOf(page.corpus.scheme, "tags", word.tag)}` },
       );
       likeness.onchange = () => {
         picks.set(position, likeness.value);

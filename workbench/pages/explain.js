@@ -19,10 +19,10 @@ const plans = {
 /** @type {Record<string, string>} */
 const meanings = {
   shift: "takes the next item",
-  swap: "sends the second item back",
-  "adj-left": "puts the second item in the top one",
-  "adj-right": "puts the top item in the second one",
-  pro: "makes the top item the head of a phrase",
+  swap: "second item goes back",
+  "adj-left": "second item joins the top",
+  "adj-right": "top item joins the second",
+  pro: "top item heads a phrase",
 };
 
 /**
@@ -154,7 +154,7 @@ function player(page, { draft: { tree }, oracles, text }, pane) {
     const { begun, stack } = replay(tree, moves.slice(0, step));
     pane.classify("unbuilt", (node) => step > 0 && !begun.has(node));
     pane.classify("selected", (node) => node === stack.at(-1)?.node);
-    pane.reveal(pane.window.querySelector("g.selected"));
+    pane.reveal("g.selected");
     fill(caption, `The tree as ${name} builds it. Click another oracle, or press 1 to ${oracles.length}, to follow that one.`);
     if (step === longest && playing) toggle();
     // Browsers limit how often an address may change.
@@ -188,7 +188,7 @@ function player(page, { draft: { tree }, oracles, text }, pane) {
   page.keys({ arrowleft: () => go(step - 1), arrowright: () => go(step + 1), p: toggle, d: () => part.click(), ...following });
   go(Number.parseInt(page.param("step"), 10) || 0);
   return [
-    h("p", "prose large", text),
+    h("div", "row", h("p", "prose large spacer", text), h("a", { href: page.link("explain") }, "Another sentence")),
     parting < 0 && h("p", "notice", "The oracles agree on this tree. Try one with more crossing branches."),
     h(
       "div",
@@ -202,14 +202,14 @@ function player(page, { draft: { tree }, oracles, text }, pane) {
       button("Download", download),
     ),
     h("div", "oracles", cards),
-    caption,
     pane.element,
+    caption,
   ];
 }
 
 /** @param {Page} page */
 export function explain(page) {
-  const [content, status, pane] = [h("div", "explain"), page.status(), new TreePane()];
+  const [content, status, pane] = [h("div", "explain"), page.status(), new TreePane(page.corpus.scheme)];
   if (page.param("source") || page.param("example")) {
     status.run("Deriving the tree", async (signal) => {
       const derivations = await page.call("derivations", page.pick("source", "sentence", "example"), { signal });
@@ -217,7 +217,7 @@ export function explain(page) {
       pane.show(derivations.draft.svg);
       fill(content, player(page, derivations, pane));
     });
-    return [h("a", { href: page.link("explain") }, "Another sentence"), status.element, content];
+    return [status.element, content];
   }
   status.run("Looking for telling sentences", async (signal) => {
     /** @type {{place: Place, text: string, swaps: number[]}[]} */

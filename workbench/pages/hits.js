@@ -19,7 +19,10 @@ function concordance(stretches, names) {
   const last = rest.at(-1);
   if (last?.mark === -1 && last.words.length > contextWords)
     rest.splice(-1, 1, { mark: -1, words: [...last.words.slice(0, contextWords), "…"] });
-  return [h("span", "before prose", h("bdi", {}, before.slice(-2 * contextWords).join(" "))), h("span", "prose", marked(rest, names))];
+  return [
+    h("span", "before prose", h("bdi", {}, marked([{ words: before.slice(-2 * contextWords), mark: -1 }], []))),
+    h("span", "prose", marked(rest, names)),
+  ];
 }
 
 /**
@@ -29,7 +32,7 @@ function concordance(stretches, names) {
  * @param {Question} question
  */
 function detail(page, { place, stretches, marks, values }, { names, columns }) {
-  const [status, pane] = [page.status(), new TreePane()];
+  const [status, pane] = [page.status(), new TreePane(page.corpus.scheme)];
   const element = h("div", "detail", status.element);
   const key = { ...keyOf(place), mark: marks };
   status.run("Fetching the tree", async (signal) => {
@@ -60,9 +63,10 @@ function detail(page, { place, stretches, marks, values }, { names, columns }) {
  * @param {Page} page
  * @param {Params} asked
  * @param {Status} status
+ * @param {Status} counting
  * @param {(counts: Counts) => void} summarise
  */
-export function hits(page, asked, status, summarise) {
+export function hits(page, asked, status, counting, summarise) {
   const from = Number(page.param("from")) || 0;
   const [list, footer] = [h("ol", "hits"), h("div", "row")];
   /** @type {Question} */
@@ -107,7 +111,9 @@ export function hits(page, asked, status, summarise) {
   function showFooter(pageSize, total = Number.POSITIVE_INFINITY) {
     /** @type {(text: string, start: number) => HTMLElement} */
     const turn = (text, start) => button(text, () => page.go(page.with({ from: start || null, hit: null })));
-    const advice = "Check the spelling of words and labels, in which capitals matter, or ask for less.";
+    const advice = page.param("example")
+      ? "Pick fewer words, allow any word for one of them, or allow them in any order."
+      : "Check the spelling of words and labels, in which capitals matter, or ask for less.";
     if (shown.length === 0) fill(list, empty(from > 0 ? "No more hits" : "No hits", from > 0 ? null : advice));
     fill(
       footer,
@@ -130,7 +136,7 @@ export function hits(page, asked, status, summarise) {
     fill(list);
     const { pageSize } = await page.call("hits", { ...asked, from }, { signal, onProgress: add });
     showFooter(pageSize);
-    status.run("Counting all hits", async (signal) => {
+    counting.run("Counting all hits", async (signal) => {
       /** @type {Counts} */
       const counts = await page.call("counts", asked, { signal });
       summarise(counts);

@@ -1,5 +1,6 @@
 /** @import {Corpus, Tree} from "./types.js" */
 import { button, field, fill, h } from "./dom.js";
+import { meaningOf } from "./glossary.js";
 
 /**
  * Names a node by its label and its words.
@@ -15,15 +16,17 @@ export function nameOf(tree, place) {
 
 /**
  * The fields of the selected node.
- * @param {Corpus["inventory"]} inventory
+ * @param {Corpus} corpus
  * @param {(kind: string, text: string) => void} change
  * @param {() => void} leave
  */
-export function inspector(inventory, change, leave) {
-  const lists = Object.entries(inventory).map(([id, values]) => h("datalist", { id }, ...values.map((value) => h("option", { value }))));
+export function inspector({ inventory, scheme }, change, leave) {
+  const lists = /** @type {const} */ (["labels", "functions", "tags"]).map((id) =>
+    h("datalist", { id }, ...inventory[id].map((value) => h("option", { value, label: meaningOf(scheme, id, value) }))),
+  );
   /** @param {string} kind */
   function input(kind) {
-    const element = h("input", { spellcheck: false, size: kind === "morph" ? 24 : 9, onchange: () => change(kind, element.value) });
+    const element = h("input", { spellcheck: false, size: kind === "morph" ? 16 : 8, onchange: () => change(kind, element.value) });
     element.onkeydown = ({ key }) => {
       if (key === "Escape") element.value = element.defaultValue;
       // A suggestion that Enter takes comes into the field only after this event.

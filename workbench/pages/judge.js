@@ -7,7 +7,7 @@ import { marked, placeName, TreePane } from "./tree.js";
 
 /** @typedef {{row: number, identity: string, verdict: string, note: string}} Row */
 /** @typedef {{rows: Row[], path: string, names: string[], maxSize: number}} Sheet */
-/** @typedef {{row: Row, place: Place, stretches: Stretch[], svg: string, before: string, after: string}} Candidate */
+/** @typedef {{row: Row, place: Place, stretches: Stretch[], heads: number[], variant: string, svg: string, before: string, after: string}} Candidate */
 /** @typedef {{name: string, matches: number, share: Interval | null, history: (Interval & {judged: number})[]}} Variant */
 
 /**
@@ -111,10 +111,12 @@ export function judge(page, sheet) {
   }
 
   function showTree() {
-    const pane = new TreePane();
+    const pane = new TreePane(page.corpus.scheme);
     treeToggle.ariaPressed = String(page.params.has("tree"));
     fill(drawing, shown && page.params.has("tree") && pane.element);
-    if (shown && page.params.has("tree")) pane.show(shown.svg);
+    if (!shown || !page.params.has("tree")) return;
+    pane.show(shown.svg);
+    pane.element.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} row */
@@ -126,8 +128,13 @@ export function judge(page, sheet) {
       shown = candidate;
       page.note({ row });
       fill(title, `Candidate ${row} of ${sheet.rows.length}`);
-      fill(text, h("span", "quiet", shown.before), h("span", {}, marked(shown.stretches, sheet.names)), h("span", "quiet", shown.after));
-      fill(origin, placeName(shown.place));
+      fill(
+        text,
+        h("span", "quiet", shown.before),
+        h("span", {}, marked(shown.stretches, sheet.names, shown.heads)),
+        h("span", "quiet", shown.after),
+      );
+      fill(origin, shown.variant && [h("span", "chip", shown.variant), " "], placeName(shown.place));
       note.value = shown.row.note;
       showProgress();
       showTree();
@@ -237,7 +244,14 @@ export function judge(page, sheet) {
       button("Previous", () => turn(-1), { key: "←" }),
       button("Next", () => turn(1), { key: "→" }),
     ),
-    h("p", {}, "Do the marked words really make ", about ?? ["a case of ", h("code", {}, page.param("q"))], "?"),
+    h(
+      "p",
+      {},
+      "Do the marked words really make ",
+      about ?? ["a case of ", h("code", {}, page.param("q"))],
+      "? ",
+      h("span", "quiet", "Say yes if the underlined head words are right, even if a phrase's edges are not."),
+    ),
     text,
     origin,
     h("div", "row verdicts", Object.values(choices), h("span", "spacer"), undoing, treeToggle),

@@ -37,21 +37,30 @@ function origin(page) {
   const { corpus } = page;
   const { model, model_file, model_hash, ...settings } = corpus.provenance ?? {};
   const parser = model_hash && `Parsed by the model ${model ?? model_file ?? ""} (${model_hash.slice(0, 12)}), so some are wrong`;
+  const recorded = Object.entries(settings)
+    .filter(([, value]) => value !== "false" && value !== "0")
+    .map(([name, value]) => `${name}: ${value}`);
+  const index = h("div");
+  const status = page.status();
+  const showIndex = () =>
+    fill(index, corpus.indexed ? "Yes" : ["None. It speeds up a large corpus. ", button("Build it", build), status.element]);
+  const build = () =>
+    status.run("Building the index", async (signal) => {
+      await page.call("index", {}, { body: new Blob(), signal });
+      corpus.indexed = true;
+      showIndex();
+    });
+  showIndex();
   /** @type {[string, string | HTMLElement][]} */
   const facts = [
     ["Trees", parser || "Read from a treebank. It does not say whether people or a parser made them"],
     ["Language", corpus.language || "Not recognised"],
     ["Annotation", `${schemes[corpus.scheme] ?? "Not recognised"}, with the head rules “${corpus.heads}”`],
-    [
-      "Settings",
-      Object.entries(settings)
-        .filter(([, value]) => value !== "false" && value !== "0")
-        .map(([name, value]) => `${name} ${value}`)
-        .join(", "),
-    ],
     ["Files", figure(corpus.files)],
     ["Columns", corpus.columns.join(", ")],
+    ["Index", index],
     ["Your work", h("code", {}, corpus.folder)],
+    ["Settings", recorded.length > 0 ? h("details", {}, h("summary", {}, "As they were recorded"), h("pre", {}, recorded.join("\n"))) : ""],
   ];
   return h(
     "dl",
@@ -68,7 +77,7 @@ export function overview(page) {
   function show({ sentences, words, swaps }) {
     const { phrases = 0, discontinuous_phrases = 0, sentences_by_gap_degree = {} } = swaps.shapes ?? {};
     const figures = [
-      [figure(sentences), "sentences"],
+      [figure(sentences), sentences === 1 ? "sentence" : "sentences"],
       [figure(words), "words"],
       [percent(swaps.discontinuous_sentences / (swaps.sentences || 1), 1), "of sentences have crossing branches"],
       [percent(discontinuous_phrases / (phrases || 1), 1), "of phrases have a gap"],
@@ -77,7 +86,8 @@ export function overview(page) {
       tiles,
       figures.map(([value, name]) => h("div", "card", h("strong", {}, value), name)),
     );
-    const oracles = Object.entries(swaps.table2).sort(([, a], [, b]) => b.swaps - a.swaps);
+    const order = ["eager", "lazy", "lazier"];
+    const oracles = Object.entries(swaps.table2).sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
     const rows = oracles.map(([name, row]) => [name, figure(row.swaps), figure(row.plain_swaps_mean, 2), figure(row.plain_jump_mean, 2)]);
     const degrees = Object.entries(sentences_by_gap_degree);
     fill(

@@ -39,6 +39,10 @@ export function parsing(page) {
       }
       const added = await page
         .call("library", { ...params(), lang: language.value }, { body, signal, onProgress })
+        .catch((error) => {
+          if (error instanceof Failure && error.message.includes("“")) document.querySelector("details")?.setAttribute("open", ""); // it names an option
+          throw error;
+        })
         .finally(() => fill(progress));
       notices.set(added.id, added.notices);
       page.go(page.link("overview", { corpus: added.id }));
@@ -58,6 +62,7 @@ export function start(page) {
     placeholder: "Paste a text here, or drop a file.",
   });
   const [column, keep] = [h("input", { placeholder: "text" }), h("input", { placeholder: "year, genre" })];
+  const [skip, traces] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const chooser = h("input", { type: "file", hidden: true });
 
   /** @param {FileList | null | undefined} files */
@@ -65,7 +70,14 @@ export function start(page) {
     const file = files?.[0];
     const kept = () => keep.value.split(",").flatMap((name) => name.trim() || []);
     if (files && files.length > 1) fill(advice, "Drop one file at a time. Several can go together in a zip file.");
-    else if (file) parse(file, () => ({ name: file.name, column: column.value.trim(), keep: kept() }));
+    else if (file)
+      parse(file, () => ({
+        name: file.name,
+        column: column.value.trim(),
+        keep: kept(),
+        skip: skip.checked ? 1 : null,
+        traces: traces.checked ? 1 : null,
+      }));
     chooser.value = "";
   }
   function paste() {
@@ -98,8 +110,10 @@ export function start(page) {
     h(
       "details",
       {},
-      h("summary", {}, "If the file is a table"),
+      h("summary", {}, "Options for tables and treebanks"),
       h("div", "row", field("Column with the text", column), field("Columns to count by", keep)),
+      h("label", "row", skip, "Leave out what cannot be read"),
+      h("label", "row", traces, "Move phrases to their Penn traces"),
     ),
   );
   chooser.onchange = () => open(chooser.files);
