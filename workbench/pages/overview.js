@@ -78,7 +78,7 @@ export function overview(page) {
     const { phrases = 0, discontinuous_phrases = 0, sentences_by_gap_degree = {} } = swaps.shapes ?? {};
     const figures = [
       [figure(sentences), sentences === 1 ? "sentence" : "sentences"],
-      [figure(words), "words"],
+      [figure(words), words === 1 ? "word" : "words"],
       [percent(swaps.discontinuous_sentences / (swaps.sentences || 1), 1), "of sentences have crossing branches"],
       [percent(discontinuous_phrases / (phrases || 1), 1), "of phrases have a gap"],
     ];
