@@ -69,7 +69,9 @@ def test_random_trees_are_whole_and_keep_their_order_in_nltk(tmp_path):
 
 def test_penn_trees_have_their_moved_phrases_and_functions(tmp_path):
     (tmp_path / "wh.mrg").write_text("(SBAR (WHNP-1 (WP who)) (S (NP-SBJ (PRP I)) (VP (VBD saw) (NP (-NONE- *T*-1)))))")
-    tree = crossbranch.read(tmp_path / "wh.mrg", traces="attach")[0].to_nltk("penn")
+    with pytest.warns(crossbranch.CrossbranchWarning, match="attached at their traces|empty elements"):
+        attached = crossbranch.read(tmp_path / "wh.mrg", traces="attach")[0]
+    tree = attached.to_nltk("penn")
     assert tree.pformat(margin=200) == "(ROOT (SBAR (WHNP (WP who)) (S (NP-SBJ (PRP I)) (VP (VBD saw)))))"
 
 
