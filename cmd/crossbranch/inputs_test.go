@@ -81,6 +81,7 @@ func TestShortAndMixedTextGetsItsModelOrAWarning(t *testing.T) {
 	const dutch, german = "Ik heb het niet gezien.\n", "Das ist nicht mein Hund.\n"
 	for _, c := range []struct{ text, lang, want string }{
 		{"We were at the station.", "", "taken for English"},
+		{"Thanks again.", "", "does not show its language"},
 		{strings.Repeat(german+german+"It was the very end.\n", 9), "", "67% German, 33% English"},
 		{strings.Repeat(dutch, 90) + strings.Repeat(german, 10), "", "90% Dutch, 10% German"},
 		{"Ciao.", "it", "there is no Italian model: \"crossbranch train"},

@@ -47,6 +47,8 @@ func chooseModel(e *env.Env, input *corpus.Corpus, name string, shelf models.She
 	}
 	if c.name != shelf.Set.Fallback() {
 		e.Log.Info().Str("model", c.name).Msgf("the text is taken for %s (-m names another model)", text.LanguageName(c.name))
+	} else if c.reason == "default" && len(shelf.Set) > 1 && showsNoLanguage(input, c.name) {
+		e.Log.Info().Str("model", c.name).Msgf("the text does not show its language, and is taken for %s (-m names another model)", text.LanguageName(c.name))
 	}
 	c.Model, err = shelf.Decode(c.name)
 	return c, err
@@ -66,14 +68,22 @@ func byLanguage(c *corpus.Corpus, set models.Set) (name, reason string) {
 
 // likeliestLanguage is that of most of the corpus's start, however short or mixed that is.
 func likeliestLanguage(c *corpus.Corpus, fallback string) string {
-	shares := text.Shares{Expected: fallback}
-	for _, s := range c.Start() {
-		shares.Add(s)
-	}
-	if largest := shares.Largest(0); len(largest) > 0 && largest[0].Language != fallback && c.Input().Reading.Has(reading.LanguageShares) {
+	if largest := languagesAtStart(c, fallback); len(largest) > 0 && largest[0].Language != fallback && c.Input().Reading.Has(reading.LanguageShares) {
 		return largest[0].Language
 	}
 	return ""
+}
+
+func showsNoLanguage(c *corpus.Corpus, fallback string) bool {
+	return len(c.Start()) > 0 && c.Input().Language == "" && len(languagesAtStart(c, fallback)) == 0
+}
+
+func languagesAtStart(c *corpus.Corpus, expected string) []text.Share {
+	shares := text.Shares{Expected: expected}
+	for _, s := range c.Start() {
+		shares.Add(s)
+	}
+	return shares.Largest(0)
 }
 
 // languageCode makes de of DE, de-AT and de_AT.
