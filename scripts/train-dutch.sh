@@ -39,7 +39,7 @@ label "$work/teacher.model" "$work/rich.tok" "$work/parses" 10
 make_file "$work/split.export" "$crossbranch" search '#n:[cat=("NP"|"AP"|"ADVP")] & discontinuous(#n)' "$work/parses" --to export
 make_file "$work/released.model" released dutch/dutch
 train "$work/nl.model" "${common[@]}" --extra "$work/parses" --extra "$work/split.export" --init "$work/released.model" \
-	-c student --set extra_words=1400000 --set max_words=60000 --set learning_rate=0.002 \
+	-c student --set epochs=10 --set extra_words=1400000 --set max_words=60000 --set learning_rate=0.002 \
 	--set dropout=0.1 --set state_dropout=0.05 --set beam=2 --set default_beam=2
 
 cp "$work/nl-accurate.model" "$repository/configs/dutch/accurate.model"
