@@ -64,18 +64,15 @@ train "$work/de-accurate.model" "$work/agreed.export" "$work/agreed-gaps.export"
 	--set epochs=2 --set frozen_epochs=2
 
 # The fast model learns from the accurate one's parses: of the historical sentences with their
-# attachments given, of spaCy's sentences, and of new text that is rich in relative clauses.
-teach() { "$crossbranch" parse "$@" -m "$work/de-accurate.model" --beam 4 --to export; }
+# attachments given, and of new text that is rich in relative clauses.
 make_file "$work/rich.tok" awk 'NR > 280000 && (/ (,|;) ([a-zü]+ )?(der|die|das|den|dem|denen|deren|dessen|welche[a-z]?|was|wo[a-z]*) / || NR % 5 < 2)' "$work/de.tok"
-label "$work/de-accurate.model" "$work/rich.tok" "$work/parses" 5
-make_file "$work/parses/old.export" teach "$work/partial.conllu" --given heads --skip-bad
-make_file "$work/parses/again.export" teach "$work/gaps.export" "$work/spacy.export" --retag
-make_file "$work/split.export" "$crossbranch" search '#n:[cat=("NP"|"PP"|"AP"|"AVP")] & discontinuous(#n)' \
-	"$work"/parses/*.gz "$work/parses/again.export" --to export
+label "$work/de-accurate.model" "$work/rich.tok" "$work/parses" 10
+make_file "$work/parses/old.export" "$crossbranch" parse "$work/partial.conllu" --given heads --skip-bad -m "$work/de-accurate.model" --to export
+make_file "$work/split.export" "$crossbranch" search '#n:[cat=("NP"|"PP"|"AP"|"AVP")] & discontinuous(#n)' "$work"/parses/*.gz --to export
 make_file "$work/released.model" released german/german
-train "$work/de.model" "$work/agreed-gaps.export" --extra "$work/parses" --extra "$work/split.export" --init "$work/released.model" \
-	"${common[@]}" -c student --set extra_words=1300000 --set max_words=60000 --set learning_rate=0.002 \
-	--set dropout=0.1 --set state_dropout=0.05
+train "$work/de.model" "$work/split.export" --extra "$work/parses" --init "$work/released.model" "${common[@]}" -c student \
+	--set epochs=10 --set extra_words=1400000 --set max_words=60000 --set learning_rate=0.002 \
+	--set dropout=0.1 --set state_dropout=0.05 --set attachment_weight=0.25
 
 cp "$work/de-accurate.model" "$repository/configs/german/accurate.model"
 cp "$work/de.model" "$repository/configs/german/german.model"
