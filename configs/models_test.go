@@ -29,7 +29,7 @@ var cards = map[string]card{
 	"fast/nl":     {dutch.Model, alpino, []float64{86.8, 74.9, 97.3, 84.4}},
 	"accurate/nl": {dutch.Accurate, alpino, []float64{90.9, 81.8, 97.4, 88.8}},
 	"fast/de":     {german.Model, potsdam, []float64{83.1, 59.3}},
-	"accurate/de": {german.Accurate, potsdam, []float64{84.4, 60.2}},
+	"accurate/de": {german.Accurate, potsdam, []float64{84.6, 64.3}},
 	"fast/en":     {english.Model, masc, []float64{88.2, 74.8}},
 	"accurate/en": {english.Accurate, masc, []float64{91.2, 81.3}},
 }

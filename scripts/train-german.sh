@@ -54,7 +54,7 @@ make_file "$work/some.export" without_relatives
 make_file "$work/gaps.export" "$crossbranch" search '#n:[NT] & discontinuous(#n) & no([] >RC [])' "$work/spacy.export" --to export
 
 accurate=("${common[@]}" --partial "$work/partial.conllu" -c accurate
-	--set partial_words=1000000 --set learning_rate=0.0015 --set score_every=1 --set beam=4)
+	--set partial_words=1000000 --set learning_rate=0.0015 --set score_every=1 --set beam=4 --set attachment_weight=0.05)
 make_file "$work/released-accurate.model" released german/accurate
 make_file "$work/agreed.export" agreed "$work/some.export" "$work/released-accurate.model" 80
 train "$work/draft.model" "$work/agreed.export" --init "$work/released-accurate.model" "${accurate[@]}" \
