@@ -27,7 +27,7 @@ type card struct {
 
 var cards = map[string]card{
 	"fast/nl":     {dutch.Model, alpino, []float64{86.8, 74.9, 97.3, 84.4}},
-	"accurate/nl": {dutch.Accurate, alpino, []float64{90.9, 81.8, 97.4, 88.8}},
+	"accurate/nl": {dutch.Accurate, alpino, []float64{91.1, 82.3, 97.4, 89.3}},
 	"fast/de":     {german.Model, potsdam, []float64{83.1, 59.3}},
 	"accurate/de": {german.Accurate, potsdam, []float64{84.6, 64.3}},
 	"fast/en":     {english.Model, masc, []float64{88.2, 74.8}},

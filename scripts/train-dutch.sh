@@ -28,17 +28,21 @@ make_file "$work/released-accurate.model" released dutch/accurate
 train "$work/teacher.model" "${common[@]}" --init "$work/released-accurate.model" -c accurate \
 	--set epochs=2 --set frozen_epochs=2 --set score_every=1 --set learning_rate=0.0015
 
-# The accurate model learns to do the teacher's work with a part of the encoder.
-label "$work/teacher.model" "$work/rich.tok" "$work/parses" 3
-train "$work/nl-accurate.model" "${common[@]}" --extra "$work/parses" --init "$work/teacher.model" -c accurate \
-	--set inner_share=0.42 --set epochs=2 --set frozen_epochs=0 --set score_every=1 --set extra_words=300000 \
-	--set learning_rate=0.001 --set dropout=0.15 --set state_dropout=0.15 --set beam=4 --set default_beam=4
-
 # The rarest gaps are the hardest to learn, so their sentences count twice.
 label "$work/teacher.model" "$work/rich.tok" "$work/parses" 10
-make_file "$work/split.export" "$crossbranch" search '#n:[cat=("NP"|"AP"|"ADVP")] & discontinuous(#n)' "$work/parses" --to export
+split='#n:[cat=("NP"|"AP"|"ADVP")] & discontinuous(#n)'
+make_file "$work/split.export" "$crossbranch" search "$split" "$work/parses" --to export
+taught=("${common[@]}" --extra "$work/parses" --extra "$work/split.export")
+
+# The accurate model learns to do the teacher's work with a part of the encoder, and ends on the treebanks alone.
+narrow=(-c accurate --set inner_share=0.42 --set score_every=1 --set beam=4 --set default_beam=4)
+train "$work/narrow.model" "${taught[@]}" --init "$work/teacher.model" "${narrow[@]}" \
+	--set epochs=3 --set frozen_epochs=0 --set extra_words=500000 --set learning_rate=0.001 --set dropout=0.15 --set state_dropout=0.15
+train "$work/nl-accurate.model" "${common[@]}" --init "$work/narrow.model" "${narrow[@]}" \
+	--set epochs=3 --set frozen_epochs=3 --set learning_rate=0.001
+
 make_file "$work/released.model" released dutch/dutch
-train "$work/nl.model" "${common[@]}" --extra "$work/parses" --extra "$work/split.export" --init "$work/released.model" \
+train "$work/nl.model" "${taught[@]}" --init "$work/released.model" \
 	-c student --set epochs=10 --set extra_words=1400000 --set max_words=60000 --set learning_rate=0.002 \
 	--set dropout=0.1 --set state_dropout=0.05 --set beam=2 --set default_beam=2
 
