@@ -26,7 +26,7 @@ var ErrLimit = feature.ErrLimit
 // A Matcher finds the matches of a query. It serves one goroutine.
 type Matcher struct {
 	engine
-	tree flat.Tree
+	tree *flat.Tree // by pointer, so that a Matcher is comparable
 }
 
 // NewMatcher returns a matcher for q.
@@ -36,7 +36,7 @@ func (q *Query) NewMatcher() *Matcher {
 }
 
 func (q *Query) newMatcher() (m *Matcher, err error) {
-	m = new(Matcher)
+	m = &Matcher{tree: new(flat.Tree)}
 	if q.IsXPath() {
 		m.path, err = xpath.NewMatcher(q.path)
 	} else {
@@ -51,7 +51,7 @@ func (m *Matcher) Find(s *tree.Sentence) (matches []Match, err error) {
 	if s.Root == nil {
 		return nil, nil
 	}
-	t := &m.tree
+	t := m.tree
 	if t.Load(s); m.path != nil {
 		selections, err := m.path.Find(t)
 		for _, selection := range selections {

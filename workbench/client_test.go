@@ -53,6 +53,7 @@ func connect(t testing.TB, stdout io.Reader) client {
 	if err != nil {
 		t.Fatal(err)
 	}
+	t.Cleanup(http.DefaultClient.CloseIdleConnections) // the next test's workbench may get the same port
 	return client{TB: t, address: must(url.Parse(strings.TrimSpace(line)))}
 }
 

@@ -180,7 +180,7 @@ func TestAnUnfinishedRunOfVersion1Resumes(t *testing.T) {
 
 func TestStoredRunsThatCannotResume(t *testing.T) {
 	for want, edit := range map[string][3]string{
-		"use a newer one":               {"_run.json", `"format_version": 1`, `"format_version": 2`},
+		"use a newer one":               {"_run.json", `"format_version": 1`, `"format_version": 99`},
 		"_run.json is damaged":          {"_run.json", `"shards"`, `shards`},
 		"_shard-00001.json is damaged":  {"_shard-00001.json", `{`, ``},
 		"no longer gives the sentences": {"_shard-00001.json", `"check": `, `"check": 1, "was": `},

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -36,7 +37,7 @@ func TestGivenPhrasesAreInTheParse(t *testing.T) {
 func TestGivenHeadsAreInTheParse(t *testing.T) {
 	for _, heads := range [][]string{{"4", "_", "_", "_", "1"}, {"0", "5", "2", "1", "4"}} {
 		got, _ := mustRun(t, "parse", writeFile(t, "in.conllu", someHeads(heads...)), "-m", toyModel, "--given", "heads", "--to", "conllu")
-		rows := strings.Split(got[strings.Index(got, "1\thet"):], "\n")
+		rows := slices.DeleteFunc(strings.Split(got, "\n"), func(line string) bool { return strings.HasPrefix(line, "#") })
 		for i, want := range heads {
 			if head := strings.Split(rows[i], "\t")[6]; want != "_" && head != want || head == "_" {
 				t.Errorf("given %v, it gives\n%s", heads, got)

@@ -94,7 +94,7 @@ func TestParseWarnsOfAnotherLanguageFirstAndLast(t *testing.T) {
 	_, stderr := mustRun(t, "parse", writeFile(t, "nl.txt", dutchText), writeFile(t, "de.txt", germanText))
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")
 	for _, line := range []string{lines[0], lines[len(lines)-1]} {
-		if len(lines) != 3 || !strings.Contains(line, "German, but the model is for Dutch") {
+		if len(lines) != 3 || !strings.Contains(line, "German") || !strings.Contains(line, ", but the model is for Dutch") {
 			t.Fatalf("the log is\n%s", stderr)
 		}
 	}

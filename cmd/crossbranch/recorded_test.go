@@ -59,6 +59,7 @@ var recordedFlags = map[string]string{
 	"shard":              "convert in.tok | --shard 0/2",
 	"sheet":              "convert in.xlsx | --sheet sentences",
 	"split":              "convert trees.export | --split tiger-hn:train",
+	"subtrees":           "search [T] trees.export | --subtrees",
 	"surface-tokens":     "convert in.conllu | --surface-tokens",
 	"syntax":             "search NP trees.export | --syntax xpath",
 	"tags":               "convert in.tok | --tags in.tagged",

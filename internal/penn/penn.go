@@ -112,7 +112,7 @@ func (r restoration) enclose(parenthetical *tree.Node) {
 		return
 	}
 	quotation := parenthetical
-	for !quotation.IsWord() && !(is(quotation, "VP") && len(quotation.Children) > 1) {
+	for !quotation.IsWord() && (!is(quotation, "VP") || len(quotation.Children) == 1) {
 		quotation = quotation.Children[0]
 	}
 	if quotation.IsWord() {

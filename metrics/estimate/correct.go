@@ -119,7 +119,7 @@ func (e *Estimator) linearise(g Group) linear {
 	}
 	seen = max(seen, confirmed)
 	l.value = seen * raise
-	l.more = math.Pow(raise*pull, 2)*drift.Variance + seen*seen*unseen.Variance + seen*unseen.Value + e.surprise(g, judged)
+	l.more = (raise*pull)*(raise*pull)*drift.Variance + seen*seen*unseen.Variance + seen*unseen.Value + e.surprise(g, judged)
 	return l
 }
 

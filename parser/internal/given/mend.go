@@ -41,8 +41,7 @@ func (c *Constraints) Mend(root *tree.Node, spareLabel string) {
 	m.spines[m.read(root, root, 0)].host = none
 	head := m.settleHosts()
 	top, below := m.build(head)
-	top.Head, root.Children = true, append(below, top)
-	root.Sort()
+	over(root, top, below).Sort()
 	dropLostEdges(root)
 }
 
@@ -212,7 +211,8 @@ func (c *climb) overUnary() {
 }
 
 func over(phrase, head *tree.Node, dependents []*tree.Node) *tree.Node {
-	head.Head, phrase.Children = true, append(dependents, head)
+	head.Head, phrase.Children = true, dependents
+	phrase.Children = append(phrase.Children, head)
 	return phrase
 }
 

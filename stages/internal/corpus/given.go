@@ -3,6 +3,7 @@ package corpus
 import (
 	"errors"
 
+	"github.com/crossbranch/crossbranch/internal/usage"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -12,7 +13,7 @@ func (r *Reader) takeGiven(s *tree.Sentence) error {
 	switch {
 	case s.Given != nil:
 	case r.in.Arcs && r.use.Given == GivenHeads:
-		return Fault(s, errors.New("--given heads needs CoNLL-U, and its words as they stand"))
+		return Fault(s, usage.Advisef("--given heads needs CoNLL-U, and its words as they stand"))
 	case s.Root == nil:
 		return Fault(s, errors.New("it has no tree, and so no phrases to keep"))
 	default:

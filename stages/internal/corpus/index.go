@@ -150,8 +150,9 @@ func (c *Corpus) Index(ctx context.Context, e *env.Env) error {
 		return err
 	}
 	p := &planner{Reader: r, indexes: raw.newIndexes(r.in), forIndex: true, taskWords: segmentWords}
-	newIndexer := func(sight *Sight) (Skimmer[int64], error) { return &indexer{reader: r, sight: sight}, nil }
-	sizes := func(ctx context.Context, out chan<- int64) error { return readTasks(ctx, p, newIndexer, out) }
+	sizes := func(ctx context.Context, out chan<- int64) error {
+		return readTasks(ctx, p, func(sight *Sight) (Skimmer[int64], error) { return &indexer{reader: r, sight: sight}, nil }, out)
+	}
 	var written int64
 	if err := pipeline.Run(ctx, WithProgress(r, sizes), pipeline.ForEach(func(size int64) error { written += size; return nil })); err != nil {
 		if ctx.Err() != nil {

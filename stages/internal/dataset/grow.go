@@ -107,7 +107,7 @@ func grow(dir string, run Run) (first int, err error) {
 	case found != "":
 		return 0, usage.Advisef("--add needs the settings that %s was made with: %s", dir, found)
 	case unfinished != nil:
-		return stored.allShards() - last.Shards, nil
+		return stored.allShards() - last.Shards, nil //nolint:nilerr // this run is the one that finishes it
 	case held:
 		return 0, fmt.Errorf("another run has just added %s to %s", run.Inputs[0].Path, dir)
 	}

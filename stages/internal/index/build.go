@@ -204,7 +204,8 @@ func (b *Builder) Write(folder string, pieces []*Piece) (int64, error) {
 		p.sentences = int(p.End - p.First - p.Skipped)
 		fmt.Fprintf(name, "%q %d %d %d\n", p.Key, p.Stamp.Checksum, p.First, p.End)
 	}
-	data := append(b.body, s.ending()...)
+	b.body = append(b.body, s.ending()...)
+	data := b.body
 	if *b = (Builder{}); uint64(len(data)) > math.MaxUint32 {
 		return 0, errors.New("some sentences are too large for an index")
 	}

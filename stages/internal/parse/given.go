@@ -38,8 +38,8 @@ func withUnkept(parse step.Sentences, log zerolog.Logger, given string, skipBad 
 				log.Warn().Msg(corpus.Fault(s, conflict).Error())
 				lost = append(lost, conflict.Error())
 			}
-			others := slices.DeleteFunc(slices.Clone(s.Fields), func(f tree.Field) bool { return f.Name == unkeptColumn })
-			s.Fields = append(others, tree.Field{Name: unkeptColumn, Value: strings.Join(lost, "; "), Null: lost == nil})
+			s.Fields = slices.DeleteFunc(slices.Clone(s.Fields), func(f tree.Field) bool { return f.Name == unkeptColumn })
+			s.Fields = append(s.Fields, tree.Field{Name: unkeptColumn, Value: strings.Join(lost, "; "), Null: lost == nil})
 		}
 		return batch, nil
 	}

@@ -107,6 +107,9 @@ func cached(folder, file string, gather func() ([]trial, error)) (trials []trial
 		err = json.Unmarshal(stored, &trials)
 		return trials, err
 	}
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
 	if trials, err = gather(); err != nil {
 		return nil, err
 	}
