@@ -241,3 +241,22 @@ func TestEvalScoresQueriesByHeadWords(t *testing.T) {
 		t.Errorf("got\n%s", stdout)
 	}
 }
+
+func TestFoundSentencesKeepTheirHeads(t *testing.T) {
+	in := writeFile(t, "in.export", `#BOS 1
+Darüber	PROAV	--	MO	500
+wird	VAFIN	--	HD	501
+nachgedacht	VVPP	--	HD	500
+#500	VP	--	OC	501
+#501	S	--	--	0
+#EOS 1
+`)
+	stored := filepath.Join(t.TempDir(), "stored.parquet")
+	mustRun(t, "convert", in, "-o", stored)
+	for _, path := range []string{in, stored} {
+		want, _ := mustRun(t, "convert", path, "--to", "jsonl")
+		if got, _ := mustRun(t, "search", `[cat="S"]`, path, "--sentences", "--to", "jsonl"); got != want {
+			t.Errorf("from %s, search gives\n%sand convert\n%s", path, got, want)
+		}
+	}
+}

@@ -67,6 +67,8 @@ type Options struct {
 type view struct {
 	run.Layout[found]
 	uses func(feature string) bool // as in a need
+
+	isTreebank bool // it writes the sentences themselves
 }
 
 // Run writes the query's matches in the input.
@@ -118,6 +120,9 @@ func (s *Search) write(ctx context.Context, e *env.Env, out run.Output, options 
 	case isPage(out):
 		return s.writePage(ctx, e, out, options)
 	case options.Count:
+		if len(out.Columns) > 0 {
+			e.Log.Warn().Msg("--columns has no effect on --count; --by divides a count")
+		}
 		return s.writeCounts(ctx, e, out, options)
 	}
 	return s.writeMatches(ctx, e, out, options)
@@ -166,7 +171,7 @@ func (s *Search) writeMatches(ctx context.Context, e *env.Env, out run.Output, o
 	if err != nil {
 		return err
 	}
-	sc := s.seek(e, need{uses: view.uses, context: options.Context})
+	sc := s.seek(e, need{uses: view.uses, context: options.Context, asStored: view.isTreebank})
 	if options.Sample == 0 && options.Limit == 0 {
 		r := sc.run()
 		r.Output, r.Layout = out, view.Layout
@@ -221,5 +226,5 @@ func (s *Search) view(out run.Output, options Options) (view, error) {
 	case format.Holds.Rows && !options.Sentences:
 		return s.matchTable(format, out)
 	}
-	return view{Layout: run.SentencesOf(format, func(f found) *tree.Sentence { return f.Sentence })}, nil
+	return view{Layout: run.SentencesOf(format, func(f found) *tree.Sentence { return f.Sentence }), isTreebank: true}, nil
 }

@@ -27,7 +27,7 @@ func concordance(nodes []queries.Shown, color string, ofCandidates bool) view {
 	newWriter := func(w io.Writer, _ formats.WriteOptions) (run.Writer[found], error) {
 		return &concordanceWriter{Writer: bufio.NewWriter(w), nodes: nodes, color: drawcmd.UsesColor(w, color), ofCandidates: ofCandidates}, nil
 	}
-	return view{run.Layout[found]{NewWriter: newWriter}, func(feature string) bool { return feature == "word" }}
+	return view{Layout: run.Layout[found]{NewWriter: newWriter}, uses: func(feature string) bool { return feature == "word" }}
 }
 
 type concordanceWriter struct {

@@ -35,6 +35,9 @@ type need struct {
 	tallies, onlyNumbers bool
 
 	context int // sentences on each side
+
+	// asStored asks for the corpus's own heads, unless the matches depend on the query's.
+	asStored bool
 }
 
 // A scan goes through a corpus once for a query's matches. Nothing else does.
@@ -66,16 +69,19 @@ func (sc *scan) run() run.Run[found] {
 			sc.context > 0 && (feature == "word" || feature == "text")
 	}
 	r := run.Run[found]{Command: "search", Corpus: sc.corpus, Inspect: sc.inspect}
-	r.Use = corpus.Use{Context: sc.context, IgnoreHeads: !uses("head") || sc.query.Heads != nil}
+	heads := sc.query.Heads
+	if !uses("head") || sc.asStored && !sc.query.Uses("head") && len(sc.where) == 0 {
+		heads = nil
+	}
+	r.Use = corpus.Use{Context: sc.context, IgnoreHeads: !uses("head") || heads != nil}
 	if sc.tallies || !sc.everySentence {
 		r.NewSkimmer = sc.newSkimmer
 	}
 	if sc.uses != nil {
 		r.Use.Unneeded = unneeded(sc.corpus.Input(), uses)
 	}
-	var heads *tree.HeadRules
-	if uses("head") && sc.query.Heads != nil {
-		heads, r.Notes = sc.query.Heads, step.Settings{"heads": sc.query.Heads.Name()}
+	if heads != nil {
+		r.Notes = step.Settings{"heads": heads.Name()}
 	}
 	r.Step = step.Step[found]{
 		Name: "search", Settings: queries.Settings(sc.query.Query),

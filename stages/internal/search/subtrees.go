@@ -16,7 +16,7 @@ func subtrees(v view, nodes []queries.Shown) view {
 		sentences, err := v.NewWriter(w, options)
 		return subtreeWriter{sentences, nodes}, err
 	}
-	return view{Layout: run.Layout[found]{Binary: v.Binary, NewWriter: newWriter}}
+	return view{Layout: run.Layout[found]{Binary: v.Binary, NewWriter: newWriter}, isTreebank: v.isTreebank}
 }
 
 type subtreeWriter struct {

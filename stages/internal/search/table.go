@@ -46,7 +46,7 @@ func (s *Search) matchTable(format formats.Format, out run.Output) (view, error)
 		return feature != "morph" && feature != "secondary" && feature != "comment" ||
 			slices.ContainsFunc(columns, func(c matchColumn) bool { return slices.Contains(c.uses, feature) })
 	}
-	return view{run.Layout[found]{Binary: format.Binary, NewWriter: newWriter}, uses}, err
+	return view{Layout: run.Layout[found]{Binary: format.Binary, NewWriter: newWriter}, uses: uses}, err
 }
 
 // spreadsheets are the formats that would show a line's end as an escape.
