@@ -3,6 +3,8 @@ package transition
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/crossbranch/crossbranch/tree"
 )
@@ -36,18 +38,19 @@ const noParent = -1
 
 // NewState returns the state with an empty stack and every word in the buffer.
 func NewState(words int) *State {
-	state := start(words, words)
-	return &state
+	state := new(State)
+	state.start(words)
+	return state
 }
 
-func start(words, phrases int) State {
+// start keeps the memory that s has.
+func (s *State) start(words int) {
 	words = max(words, 0)
-	s := State{words: words, parts: make([]part, words, words+phrases), slots: make([]int32, words)}
+	*s = State{words: words, parts: slices.Grow(s.parts[:0], 2*words), slots: slices.Grow(s.slots[:0], words)}
 	for position := range int32(words) {
-		s.parts[position] = part{parent: noParent, first: position, class: Word}
-		s.slots[position] = position
+		s.parts = append(s.parts, part{parent: noParent, first: position, class: Word})
+		s.slots = append(s.slots, position)
 	}
-	return s
 }
 
 // Situation returns what decides the legal moves.
@@ -159,16 +162,15 @@ func (s *State) build() []tree.Node {
 	return nodes
 }
 
+// A search replays every tree that it finds.
+var spareStates = sync.Pool{New: func() any { return new(State) }}
+
 // Replay returns the tree that moves build over so many words, with its heads
 // marked. The moves must be legal and must finish the derivation.
 func Replay(words int, moves []Transition) (*tree.Node, error) {
-	phrases := 0
-	for _, move := range moves {
-		if move.Kind == Promote {
-			phrases++
-		}
-	}
-	state := start(words, phrases)
+	state := spareStates.Get().(*State)
+	defer spareStates.Put(state)
+	state.start(words)
 	for step, move := range moves {
 		if err := state.Apply(move); err != nil {
 			return nil, fmt.Errorf("step %d: %w", step, err)

@@ -2,6 +2,7 @@ package lemma
 
 import (
 	"cmp"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -98,23 +99,28 @@ func withCaseOf(word entry, lemma string) string {
 // neighbours yields the entries with a word's tag and how many last bytes they
 // share with it, the most first.
 func (l *Lexicon) neighbours(word entry) func(func(*entry, int) bool) {
+	span, packed := l.spans[word.tag], ending(word.key)
 	shared := func(i int) int {
-		if i < 0 || i >= len(l.entries) || l.entries[i].tag != word.tag {
+		if i < span[0] || i >= span[1] {
 			return -1
+		}
+		if differing := l.endings[i] ^ packed; differing != 0 {
+			return min(bits.LeadingZeros64(differing)/8, len(l.entries[i].key), len(word.key))
 		}
 		return sharedEnd(l.entries[i].key, word.key)
 	}
 	return func(yield func(*entry, int) bool) {
 		after := l.place(word)
 		before := after - 1
+		sharedBefore, sharedAfter := shared(before), shared(after)
 		for range maxVisits {
-			next := after
-			if shared(before) > shared(after) {
-				next, before = before, before-1
+			next, most := after, sharedAfter
+			if sharedBefore > sharedAfter {
+				next, most, before, sharedBefore = before, sharedBefore, before-1, shared(before-1)
 			} else {
-				after++
+				after, sharedAfter = after+1, shared(after+1)
 			}
-			if shared(next) < 0 || !yield(&l.entries[next], shared(next)) {
+			if most < 0 || !yield(&l.entries[next], most) {
 				return
 			}
 		}

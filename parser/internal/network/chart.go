@@ -98,7 +98,7 @@ func (r *Runner) Start(c *Chart, encoding *Encoding, firstRow, words int) State 
 
 func (c *Chart) push(s *State, side int, item int32) {
 	it := &c.items[item]
-	c.cells[side] = append(c.cells[side], cell{item: item, below: s.top[side], word: it.word, outline: mix(c.outlineOf(*s, side), it.outline())})
+	c.cells[side] = append(c.cells[side], cell{item: item, below: s.top[side], word: it.word, outline: Mix(c.outlineOf(*s, side), it.outline())})
 	s.top[side] = int32(len(c.cells[side]) - 1)
 }
 
@@ -120,7 +120,7 @@ func (c *Chart) next(s *State, side int) *item {
 func (c *Chart) Apply(s State, action Action) State {
 	promotes := s.promotes
 	s.promotes = 0
-	switch action.kind() {
+	switch action.Kind() {
 	case transition.Shift:
 		c.push(&s, stack, c.pop(&s, buffer))
 	case transition.Swap:

@@ -4,7 +4,7 @@ package network
 // and outer words. States with one outline have the same legal moves, and nearly
 // the same scores, however their phrases are built inside.
 func (c *Chart) Outline(s State) uint64 {
-	return mix(mix(c.outlineOf(s, stack), uint64(s.promotes)), c.outlineOf(s, buffer))
+	return Mix(Mix(c.outlineOf(s, stack), uint64(s.promotes)), c.outlineOf(s, buffer))
 }
 
 func (c *Chart) outlineOf(s State, side int) uint64 {
@@ -18,8 +18,8 @@ func (it *item) outline() uint64 {
 	return uint64(it.promoted)<<50 | uint64(it.class)<<48 | uint64(it.word)<<32 | uint64(it.first)<<16 | uint64(it.last)
 }
 
-// mix gives the same hash on every machine, which a parse must not depend on.
-func mix(hash, more uint64) uint64 {
+// Mix gives the same hash on every machine, which a parse must not depend on.
+func Mix(hash, more uint64) uint64 {
 	const golden = 0x9E3779B97F4A7C15
 	hash = (hash*golden + more + 1) * golden
 	return (hash ^ hash>>32) * golden

@@ -89,7 +89,8 @@ type Action int32
 
 const promoteRoot = Action(transition.Promote)
 
-func (a Action) kind() transition.Kind { return transition.Kind(min(a, promoteRoot)) }
+// Kind returns what kind of move an action is.
+func (a Action) Kind() transition.Kind { return transition.Kind(min(a, promoteRoot)) }
 
 // Actions returns how many actions there are.
 func (v *Vocabulary) Actions() int { return int(promoteRoot) + len(v.Labels.Names) }
@@ -105,7 +106,7 @@ func (v *Vocabulary) Action(move transition.Transition) Action {
 // Transition is the inverse of Action.
 func (v *Vocabulary) Transition(a Action) transition.Transition {
 	if a < promoteRoot {
-		return transition.Transition{Kind: a.kind()}
+		return transition.Transition{Kind: a.Kind()}
 	}
 	return transition.Transition{Kind: transition.Promote, Label: v.Labels.Names[a-promoteRoot]}
 }

@@ -1,6 +1,9 @@
 package search
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // outlines finds a state by its outline. That is a hash already, and is looked up
 // for every state, and a Go map is several times as slow.
@@ -15,10 +18,10 @@ type outlineSlot struct {
 	used    bool
 }
 
-const leastSlots = 256
-
-func (o *outlines) reset() {
-	o.slots, o.count = slices.Grow(o.slots[:0], leastSlots)[:leastSlots], 0
+// reset makes room for about so many outlines.
+func (o *outlines) reset(expected int) {
+	size := 2 << bits.Len(uint(expected))
+	o.slots, o.count = slices.Grow(o.slots[:0], size)[:size], 0
 	clear(o.slots)
 }
 

@@ -9,7 +9,7 @@ func TestOutlinesAreFoundAsInAMap(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	var table outlines
 	for _, states := range []int32{5000, 10, 700} {
-		table.reset()
+		table.reset(100)
 		first := map[uint64]int32{}
 		for state := range states {
 			outline := rng.Uint64N(uint64(states)) << rng.UintN(50) // some collide

@@ -37,10 +37,13 @@ type Search struct {
 
 	wanted int
 	found  []tree.Alternative
-	shapes []string // of the trees found
+	shapes []uint64 // of the trees found
 	done   bool
 
-	moves []transition.Transition // scratch
+	// Scratch.
+	actions []network.Action
+	moves   []transition.Transition
+	hasher  shapeHasher
 }
 
 // A state is a sequence of actions that has left the queue.
@@ -80,12 +83,12 @@ func (s *Search) Chart() *network.Chart { return s.chart }
 func (s *Search) Start(first network.State, words, beam, trees int) {
 	shares := s.network.SharesScores() && beam >= leastSharingBeam
 	if shares {
-		s.scored.reset()
+		s.scored.reset(words * beam)
 	}
 	*s = Search{
 		network: s.network, chart: s.chart, words: words, shares: shares, scored: s.scored,
 		states: append(s.states[:0], state{State: first}), queue: s.queue[:0], taken: append(s.taken[:0], 1),
-		beam: beam, wanted: trees, shapes: s.shapes[:0], moves: s.moves,
+		beam: beam, wanted: trees, shapes: s.shapes[:0], actions: s.actions, moves: s.moves, hasher: s.hasher,
 		budget: (statesPerWordAndSlot*beam + spareStatesPerWord) * (words + 2),
 	}
 }
@@ -197,21 +200,24 @@ func (s *Search) take() bool {
 // collect adds the last state's tree, unless a better sequence has built it.
 func (s *Search) collect() {
 	last := len(s.states) - 1
-	s.moves = s.moves[:0]
+	s.actions, s.moves = s.actions[:0], s.moves[:0]
 	for i := last; i > 0; i = int(s.states[i].parent) {
-		s.moves = append(s.moves, s.network.Transition(s.states[i].action))
+		s.actions = append(s.actions, s.states[i].action)
 	}
-	slices.Reverse(s.moves)
-	root, err := transition.Replay(s.words, s.moves)
-	if err != nil {
-		panic(err) // the search takes only legal moves; the parser recovers
-	}
+	slices.Reverse(s.actions)
 	if s.wanted > 1 {
-		shape := Shape(root)
+		shape := s.hasher.hash(s.words, s.actions)
 		if slices.Contains(s.shapes, shape) {
 			return
 		}
 		s.shapes = append(s.shapes, shape)
+	}
+	for _, action := range s.actions {
+		s.moves = append(s.moves, s.network.Transition(action))
+	}
+	root, err := transition.Replay(s.words, s.moves)
+	if err != nil {
+		panic(err) // the search takes only legal moves; the parser recovers
 	}
 	s.found = append(s.found, tree.Alternative{Root: root, LogProb: s.states[last].score})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/crossbranch/crossbranch/stages/internal/models"
 	"github.com/crossbranch/crossbranch/stages/internal/progress"
 	"github.com/crossbranch/crossbranch/stages/internal/run"
+	"github.com/crossbranch/crossbranch/stages/internal/step"
 	"github.com/crossbranch/crossbranch/tree"
 )
 
@@ -117,7 +118,15 @@ func prepare(ctx context.Context, e *env.Env, in corpus.Input, out run.Output, o
 		Step:    parse,
 		Output:  out,
 		Layout:  run.Sentences(format),
+
+		BatchWords: batchWords(options.KBest),
 	}, fit, nil
+}
+
+// batchWords keeps down the number of trees that wait to be written.
+func batchWords(trees int) int {
+	const fewTrees, leastWords = 8, 500
+	return max(leastWords, step.BatchWords*fewTrees/max(trees, fewTrees))
 }
 
 // OpenEncoder finds or downloads the pretrained encoder of a model that has one.

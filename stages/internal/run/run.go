@@ -3,6 +3,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -26,6 +27,9 @@ type Run[T any] struct {
 	Step   step.Step[T]
 	Output Output
 	Layout Layout[T]
+
+	// BatchWords, if not 0, replaces step.BatchWords.
+	BatchWords int
 
 	// Command is recorded with the settings. If it is empty, the step's name is.
 	Command string
@@ -192,7 +196,7 @@ func (a *active[T]) allOutcomes() pipeline.Source[outcome[T]] {
 }
 
 func (a *active[T]) outcomes(source pipeline.Source[corpus.Placed]) pipeline.Source[outcome[T]] {
-	batches := pipeline.Through(source, pipeline.Batch(step.BatchWords, func(p corpus.Placed) int { return len(p.Words) }))
+	batches := pipeline.Through(source, pipeline.Batch(cmp.Or(a.BatchWords, step.BatchWords), func(p corpus.Placed) int { return len(p.Words) }))
 	if a.Inspect != nil {
 		batches = pipeline.Through(batches, pipeline.Map(func(batch []corpus.Placed) ([]corpus.Placed, error) {
 			return batch, a.Inspect(corpus.Unplace(batch))
