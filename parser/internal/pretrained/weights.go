@@ -41,6 +41,8 @@ func openWeights(path string) (*weights, error) {
 type loader struct {
 	*weights
 	err error
+
+	untransposed []float32 // scratch
 }
 
 // table returns a matrix with at least so many rows, without reading it.
@@ -64,6 +66,10 @@ func (l *loader) firstRows(name string, rows, cols int) nn.Matrix {
 
 // values returns a whole tensor of the given shape.
 func (l *loader) values(name string, shape ...int) []float32 {
+	return l.appendValues(nil, name, shape...)
+}
+
+func (l *loader) appendValues(values []float32, name string, shape ...int) []float32 {
 	tensor := l.tensors[name]
 	if l.err == nil && (tensor == nil || !slices.Equal(tensor.Shape, shape)) {
 		l.err = fmt.Errorf("%s has no %s of the shape %v", l.file.Name(), name, shape)
@@ -71,21 +77,23 @@ func (l *loader) values(name string, shape ...int) []float32 {
 	if l.err != nil {
 		return nil
 	}
-	values := make([]float32, tensor.Size())
-	l.err = tensor.ReadAt(values, 0)
+	before := len(values)
+	values = slices.Grow(values, tensor.Size())[:before+tensor.Size()]
+	l.err = tensor.ReadAt(values[before:], 0)
 	return values
 }
 
 // dense puts the outputs of the named layers side by side.
 func (l *loader) dense(in, out int, names ...string) *nn.Dense {
-	byOutput, bias := nn.Matrix{Rows: out, Cols: in, Stride: in}, []float32(nil)
+	byOutput, bias := nn.Matrix{Rows: out, Cols: in, Stride: in, Data: l.untransposed[:0]}, []float32(nil)
 	for _, name := range names {
-		byOutput.Data = append(byOutput.Data, l.values(name+".weight", out/len(names), in)...)
-		bias = append(bias, l.values(name+".bias", out/len(names))...)
+		byOutput.Data = l.appendValues(byOutput.Data, name+".weight", out/len(names), in)
+		bias = l.appendValues(bias, name+".bias", out/len(names))
 	}
 	if l.err != nil {
 		return nil
 	}
+	l.untransposed = byOutput.Data
 	return nn.NewFrozen(byOutput.Transposed(), bias)
 }
 

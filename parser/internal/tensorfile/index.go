@@ -63,14 +63,14 @@ func (s *Stored) Size() int { return int(s.bytes.Size()) / s.kind.size() }
 
 // ReadAt fills dst with the numbers from one on.
 func (s *Stored) ReadAt(dst []float32, first int) error {
-	var buffer [16 << 10]byte
 	size := s.kind.size()
+	buffer := make([]byte, min(len(dst)*size, 64<<10))
 	for len(dst) > 0 {
 		count := min(len(dst), len(buffer)/size)
 		if _, err := s.bytes.ReadAt(buffer[:count*size], int64(first)*int64(size)); err != nil {
 			return fmt.Errorf("reading tensor %q: %w", s.name, err)
 		}
-		s.kind.decode(dst[:count], buffer[:])
+		s.kind.decode(dst[:count], buffer)
 		dst, first = dst[count:], first+count
 	}
 	return nil

@@ -10,11 +10,44 @@ import (
 
 // unigram cuts text into the pieces with the highest sum of scores (Kudo, ACL 2018).
 type unigram struct {
-	ids          map[string]int32
+	ids          pieceIDs
 	scores       []float64
 	longest      int // piece, in bytes
 	unknown      int32
 	unknownScore float64
+}
+
+// pieceIDs keeps most pieces in a map without pointers. The collector would go
+// through a quarter of a million strings in every cycle.
+type pieceIDs struct {
+	short map[shortPiece]int32
+	long  map[string]int32
+}
+
+// A shortPiece is a length, and then so many bytes.
+type shortPiece [20]byte
+
+func asShort(text string) (piece shortPiece, fits bool) {
+	piece[0], fits = byte(len(text)), len(text) < len(piece)
+	copy(piece[1:], text)
+	return piece, fits
+}
+
+func (p pieceIDs) add(text string, id int32) {
+	if piece, fits := asShort(text); fits {
+		p.short[piece] = id
+	} else {
+		p.long[text] = id
+	}
+}
+
+func (p pieceIDs) find(text string) (id int32, ok bool) {
+	if piece, fits := asShort(text); fits {
+		id, ok = p.short[piece]
+	} else {
+		id, ok = p.long[text]
+	}
+	return id, ok
 }
 
 // unknownPenalty is how far an unknown character scores below the worst piece.
@@ -38,16 +71,15 @@ func (t *Tokenizer) readUnigram(f *modelFile, special []string) error {
 	if len(pieces) == 0 || f.UnknownID == nil || f.Fallback {
 		return errors.New("the vocabulary must have a token for what is unknown, and no byte fallback")
 	}
-	u := &unigram{ids: make(map[string]int32, len(pieces)), scores: make([]float64, len(pieces)), unknown: *f.UnknownID}
+	u := &unigram{ids: pieceIDs{make(map[shortPiece]int32, len(pieces)), map[string]int32{}}, scores: make([]float64, len(pieces)), unknown: *f.UnknownID}
 	for id, piece := range pieces {
-		u.ids[piece.text], u.scores[id] = int32(id), piece.score
+		if u.scores[id] = piece.score; !slices.Contains(special, piece.text) {
+			u.ids.add(piece.text, int32(id))
+		}
 		u.longest = max(u.longest, len(piece.text))
 	}
-	for _, token := range special {
-		delete(u.ids, token)
-	}
 	u.unknownScore = slices.Min(u.scores) - unknownPenalty
-	if id, ok := u.ids[wordStart]; ok {
+	if id, ok := u.ids.find(wordStart); ok {
 		t.Space = id
 	}
 	t.model, t.Unknown, t.Size = u, u.unknown, len(pieces)
@@ -73,7 +105,7 @@ func (u *unigram) appendIDs(ids []int32, text string) []int32 {
 		for to := from; to < len(text) && (to == from || to-from < u.longest); {
 			_, size := utf8.DecodeRuneInString(text[to:])
 			to += size
-			if id, ok := u.ids[text[from:to]]; ok {
+			if id, ok := u.ids.find(text[from:to]); ok {
 				extend(from, to, id, u.scores[id])
 			} else if to == from+size {
 				extend(from, to, u.unknown, u.unknownScore)
