@@ -13,7 +13,7 @@ type edit struct{ oldStart, oldEnd, newEnd string }
 
 // editOf keeps the stem: the longest start of the lemma, or of a compound's last
 // part, that the key has.
-func editOf(e *entry) (change edit, ok bool) {
+func editOf(e entry) (change edit, ok bool) {
 	lemma := strings.ToLower(e.lemma)
 	last := lemma[strings.LastIndex(lemma, joint)+1:]
 	for size := len(last); size > 0; size-- {
@@ -98,18 +98,18 @@ func withCaseOf(word entry, lemma string) string {
 
 // neighbours yields the entries with a word's tag and how many last bytes they
 // share with it, the most first.
-func (l *Lexicon) neighbours(word entry) func(func(*entry, int) bool) {
+func (l *Lexicon) neighbours(word entry) func(func(entry, int) bool) {
 	span, packed := l.spans[word.tag], ending(word.key)
 	shared := func(i int) int {
 		if i < span[0] || i >= span[1] {
 			return -1
 		}
 		if differing := l.endings[i] ^ packed; differing != 0 {
-			return min(bits.LeadingZeros64(differing)/8, len(l.entries[i].key), len(word.key))
+			return min(bits.LeadingZeros64(differing)/8, len(word.key))
 		}
-		return sharedEnd(l.entries[i].key, word.key)
+		return sharedEnd(l.entries.at(i).key, word.key)
 	}
-	return func(yield func(*entry, int) bool) {
+	return func(yield func(entry, int) bool) {
 		after := l.place(word)
 		before := after - 1
 		sharedBefore, sharedAfter := shared(before), shared(after)
@@ -120,7 +120,7 @@ func (l *Lexicon) neighbours(word entry) func(func(*entry, int) bool) {
 			} else {
 				after, sharedAfter = after+1, shared(after+1)
 			}
-			if most < 0 || !yield(&l.entries[next], most) {
+			if most < 0 || !yield(l.entries.at(next), most) {
 				return
 			}
 		}

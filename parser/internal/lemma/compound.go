@@ -30,8 +30,7 @@ func (p *parts) isLemma(tag, lemma string) bool { return p.lemmas[tagged{tag, le
 func (l *Lexicon) learnParts() *parts {
 	p := &parts{lemmas: map[tagged]bool{}, starts: map[tagged]string{}, words: map[string]string{}, splitting: map[tagged]bool{}}
 	balance := map[tagged]int{}
-	for i := range l.entries {
-		e := &l.entries[i]
+	for e := range l.entries.all() {
 		for part := range strings.SplitSeq(e.lemma, joint) {
 			p.lemmas[tagged{e.tag, strings.ToLower(part)}] = true
 		}
@@ -57,8 +56,7 @@ func (l *Lexicon) learnStarts(p *parts) {
 		lemma string
 	}
 	counts := map[reading]int{}
-	for i := range l.entries {
-		e := &l.entries[i]
+	for e := range l.entries.all() {
 		if known, ok := p.words[e.key]; len(e.key) >= minWord && (!ok || known != e.key) {
 			p.words[e.key] = e.lemma
 		}
@@ -75,7 +73,7 @@ func (l *Lexicon) learnStarts(p *parts) {
 
 // startOf returns the first part of an entry's form and of its lemma, if it has
 // the look of a compound.
-func (p *parts) startOf(e *entry) (start, lemma string) {
+func (p *parts) startOf(e entry) (start, lemma string) {
 	if cut := strings.LastIndex(e.lemma, joint) + 1; cut > 0 {
 		last := strings.ToLower(e.lemma[cut:])
 		for size := len(last); size >= 2; size-- {
@@ -108,7 +106,7 @@ func (l *Lexicon) asCompound(word entry, guess string) string {
 			}
 			last := word
 			last.form, last.key = word.key[at:], word.key[at:]
-			if known := l.find(last); known != nil && known.morph == word.morph {
+			if known, ok := l.find(last); ok && known.morph == word.morph {
 				return start + known.lemma
 			}
 			if end, ok := strings.CutPrefix(guess, word.key[:at]); ok && len(end) >= minWord && l.parts.isLemma(word.tag, end) {

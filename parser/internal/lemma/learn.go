@@ -26,7 +26,7 @@ func (l *Learner) Add(form, tag, morph, lemma string, times int) {
 
 // AddAll takes over the entries of a lexicon.
 func (l *Learner) AddAll(earlier *Lexicon) {
-	for _, e := range earlier.entries {
+	for e := range earlier.entries.all() {
 		l.Add(e.form, e.tag, e.morph, e.lemma, 1)
 	}
 }
@@ -51,8 +51,8 @@ func (l *Learner) Lexicon() *Lexicon {
 	})
 	entries = entries[:min(len(entries), maxEntries)]
 	slices.SortStableFunc(entries, compareEntries)
-	lexicon := &Lexicon{entries: entries}
-	lexicon.index()
+	lexicon := new(Lexicon)
+	lexicon.store(entries)
 	return lexicon
 }
 

@@ -18,7 +18,7 @@ const joint = "_"
 
 // A Lexicon is safe for concurrent use. Its text is a line for each entry.
 type Lexicon struct {
-	entries []entry // by tag, then by the key read backwards, and the commonest first
+	entries entries // by tag, then by the key read backwards, and the commonest first
 
 	// A search in these stays in the cache, as one in the entries would not.
 	endings []uint64          // of each entry's key
@@ -26,15 +26,6 @@ type Lexicon struct {
 
 	indexing sync.Once
 	parts    *parts
-}
-
-type entry struct {
-	tag, morph, form, lemma string
-	key                     string // the form in lower case
-}
-
-func newEntry(tag, morph, form, lemma string) entry {
-	return entry{tag, morph, form, lemma, strings.ToLower(form)}
 }
 
 func compareEntries(a, b entry) int {
@@ -60,7 +51,7 @@ func sharedEnd(a, b string) (n int) {
 // MarshalText writes each entry's tag, morphology, form and lemma, with tabs.
 func (l *Lexicon) MarshalText() ([]byte, error) {
 	var text []byte
-	for _, e := range l.entries {
+	for e := range l.entries.all() {
 		text = append(text, e.tag+"\t"+e.morph+"\t"+e.form+"\t"+e.lemma+"\n"...)
 	}
 	return text, nil
@@ -69,7 +60,7 @@ func (l *Lexicon) MarshalText() ([]byte, error) {
 // UnmarshalText is the inverse of MarshalText.
 func (l *Lexicon) UnmarshalText(data []byte) error {
 	text := string(data)
-	l.entries = make([]entry, 0, strings.Count(text, "\n"))
+	list := make([]entry, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
 		tag, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 		morph, rest, _ := strings.Cut(rest, "\t")
@@ -77,22 +68,21 @@ func (l *Lexicon) UnmarshalText(data []byte) error {
 		if form == "" || lemma == "" {
 			return errors.New("an entry of the lexicon is not whole")
 		}
-		l.entries = append(l.entries, newEntry(tag, morph, form, lemma))
+		list = append(list, newEntry(tag, morph, form, lemma))
 	}
-	if !slices.IsSortedFunc(l.entries, compareEntries) {
+	if !slices.IsSortedFunc(list, compareEntries) {
 		return errors.New("the lexicon is out of order")
 	}
-	l.index()
+	l.store(list)
 	return nil
 }
 
-func (l *Lexicon) index() {
-	l.endings, l.spans = make([]uint64, len(l.entries)), map[string][2]int{}
+func (l *Lexicon) store(list []entry) {
+	l.entries, l.endings, l.spans = pack(list), make([]uint64, len(list)), map[string][2]int{}
 	first := 0
-	for i := range l.entries {
-		e := &l.entries[i]
-		if l.endings[i] = ending(e.key); i+1 == len(l.entries) || l.entries[i+1].tag != e.tag {
-			l.spans[e.tag], first = [2]int{first, i + 1}, i+1
+	for i, e := range list {
+		if l.endings[i] = ending(e.key); i+1 == len(list) || list[i+1].tag != e.tag {
+			l.spans[strings.Clone(e.tag)], first = [2]int{first, i + 1}, i+1
 		}
 	}
 }
@@ -112,15 +102,18 @@ func (l *Lexicon) place(word entry) int {
 		if other := l.endings[span[0]+i]; other != packed {
 			return other > packed
 		}
-		return compareBackwards(l.entries[span[0]+i].key, word.key) >= 0
+		return compareBackwards(l.entries.at(span[0]+i).key, word.key) >= 0
 	})
 }
 
 // find returns the entry with the word's tag and key that is most like it.
-func (l *Lexicon) find(word entry) (found *entry) {
+func (l *Lexicon) find(word entry) (found entry, ok bool) {
 	best := -1
-	for i := l.place(word); i < len(l.entries) && l.entries[i].key == word.key && l.entries[i].tag == word.tag; i++ {
-		e, likeness := &l.entries[i], 0
+	for i := l.place(word); i < l.entries.count(); i++ {
+		e, likeness := l.entries.at(i), 0
+		if e.key != word.key || e.tag != word.tag {
+			break
+		}
 		if e.morph == word.morph {
 			likeness += 2
 		}
@@ -131,13 +124,13 @@ func (l *Lexicon) find(word entry) (found *entry) {
 			found, best = e, likeness
 		}
 	}
-	return found
+	return found, best >= 0
 }
 
 // Of returns the lemma of a word.
 func (l *Lexicon) Of(form, tag, morph string) string {
 	word := newEntry(tag, morph, form, "")
-	if known := l.find(word); known != nil {
+	if known, ok := l.find(word); ok {
 		return known.lemma
 	}
 	l.indexing.Do(func() { l.parts = l.learnParts() })
