@@ -3,7 +3,7 @@
 
     python scripts/benchmark-encoder.py DATA [--model nl-accurate] [--every 20]
 
-DATA holds text/dutch.tok.gz. The Python needs onnxruntime, onnx, safetensors, tokenizers and
+DATA holds text/dutch.tok.gz. The Python needs onnxruntime, onnx, safetensors, tokenizers<1 and
 huggingface_hub. Run it on Linux, with nothing else running.
 
 The peer runs as many whole layers as the model uses, with fused attention and normalisation,

@@ -31,7 +31,7 @@ describe. Rates drift by a fifth from run to run, so trust the ratios. The scrip
 
 ```sh
 micromamba create -n figures -c conda-forge spacy spacy-model-nl_core_news_md click pandas pyarrow pip
-micromamba run -n figures pip install . onnxruntime onnx safetensors tokenizers huggingface_hub
+micromamba run -n figures pip install . onnxruntime onnx safetensors 'tokenizers<1' huggingface_hub
 ```
 """
 

@@ -22,7 +22,8 @@ class Bench:
         self.run("go", "build", "-o", self.program, "./cmd/crossbranch")
 
     def run(self, *command: Argument) -> str:
-        variables = os.environ | {"CROSSBRANCH": str(self.program), "CROSSBRANCH_DATA": str(self.data)}
+        path = f"{self.work}{os.pathsep}{os.environ['PATH']}"
+        variables = os.environ | {"PATH": path, "CROSSBRANCH": str(self.program), "CROSSBRANCH_DATA": str(self.data)}
         return subprocess.run(command, cwd=REPOSITORY, env=variables, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
     def crossbranch(self, *arguments: Argument) -> str:

@@ -45,7 +45,8 @@ def serial(bench: Bench) -> str:
 def search(bench: Bench) -> str:
     """`scripts/benchmark-index.py` counts in five copies of the parsed Dutch text, 4.1 million words, and then in 25 times that.
     Our times are CPU time for a whole command on one core: indexed, `plain` without an index, and in the release 3965989. BaseX
-    (Debian's `basex`) has its database open already, and its times are its busiest thread's: for a first answer, and `again`.
+    has its database open already, and its times are its busiest thread's: for a first answer, and `again`. Install Debian's `basex`
+    with `--no-install-recommends`, since with JLine it does not read from a pipe.
 
     `scripts/compare-queries.py` and `scripts/benchmark_search.py` hold our matches to those of NLTK, elementpath and lxml.
     """
