@@ -8,7 +8,7 @@ import (
 
 // A model's heap is mostly vectors, which the collector need not scan. So it is
 // cheap to collect often, and wasteful to let the heap double first.
-const modelGCPercent = 35
+const modelGCPercent = 25
 
 // A search makes much garbage and keeps a few megabytes, so it is cheap to let
 // the heap grow, and costly to collect each time that it doubles.
