@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -30,7 +31,10 @@ var headedTrees = []string{
 	"Hoffnung/NN/NK/501 hat/VAFIN/HD/502 er/PPER/SB/502 zu/PTKZU/PM/500 siegen/VVINF/HD/500 #500/VP/OC/501 #501/NP/OA/502 #502/S/--/0",
 }
 
-// namedCounts returns what each named query counts, or its refusal.
+var lastTwoColumns = regexp.MustCompile(`(?m)(,[^,\n]*){2}$`)
+
+// namedCounts returns what each named query counts, or its refusal. It leaves out the
+// shares' intervals, which go by documents, and one file of trees is one document.
 func namedCounts(t *testing.T, path string) map[string]string {
 	t.Helper()
 	all, err := stages.NamedQueries(stages.Query{})
@@ -40,6 +44,9 @@ func namedCounts(t *testing.T, path string) map[string]string {
 	counts := map[string]string{}
 	for _, named := range all {
 		stdout, _, status := crossbranch(t, "search", "@"+named.Name, path, "--count", "--by", "order", "--to", "csv")
+		if strings.Contains(stdout, ",share_low,share_high\n") {
+			stdout = lastTwoColumns.ReplaceAllString(stdout, "")
+		}
 		counts[named.Name] = fmt.Sprint(status, stdout)
 	}
 	return counts
