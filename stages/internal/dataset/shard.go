@@ -109,11 +109,12 @@ func settle(dir string, run Run, overwrite bool) error {
 		if advice, needed := replacedModel(stored, run); needed && !overwrite {
 			return usage.Advisef("%s was begun with an earlier built-in model: %s finishes it; --overwrite starts again", dir, advice)
 		}
-		if !overwrite && firstInputChange(stored.Inputs, run.Inputs) != "" {
-			return usage.Advisef("%s holds another run: %s; --overwrite starts again, and parse --add adds new inputs", dir, strings.Join(found, "; "))
-		}
 		if !overwrite {
-			return usage.Advisef("%s holds another run: %s; --overwrite starts again", dir, strings.Join(found, "; "))
+			refusal := "%s holds another run: %s; --overwrite starts again"
+			if firstInputChange(stored.Inputs, run.Inputs) != "" {
+				refusal += ", and parse --add adds new inputs"
+			}
+			return usage.Advisef(refusal, dir, strings.Join(found, "; "))
 		}
 	}
 	if err := wipe(dir); err != nil {
