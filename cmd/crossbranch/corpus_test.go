@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -31,10 +30,7 @@ var headedTrees = []string{
 	"Hoffnung/NN/NK/501 hat/VAFIN/HD/502 er/PPER/SB/502 zu/PTKZU/PM/500 siegen/VVINF/HD/500 #500/VP/OC/501 #501/NP/OA/502 #502/S/--/0",
 }
 
-var lastTwoColumns = regexp.MustCompile(`(?m)(,[^,\n]*){2}$`)
-
-// namedCounts returns what each named query counts, or its refusal. It leaves out the
-// shares' intervals, which go by documents, and one file of trees is one document.
+// namedCounts returns what each named query counts, or its refusal.
 func namedCounts(t *testing.T, path string) map[string]string {
 	t.Helper()
 	all, err := stages.NamedQueries(stages.Query{})
@@ -44,9 +40,6 @@ func namedCounts(t *testing.T, path string) map[string]string {
 	counts := map[string]string{}
 	for _, named := range all {
 		stdout, _, status := crossbranch(t, "search", "@"+named.Name, path, "--count", "--by", "order", "--to", "csv")
-		if strings.Contains(stdout, ",share_low,share_high\n") {
-			stdout = lastTwoColumns.ReplaceAllString(stdout, "")
-		}
 		counts[named.Name] = fmt.Sprint(status, stdout)
 	}
 	return counts
@@ -89,7 +82,10 @@ func TestNamedQueriesCountTheSameInEveryFormat(t *testing.T) {
 func TestNamedQueriesCountTheSameInEveryFormatOfRealTreebanks(t *testing.T) {
 	for model, name := range map[string]string{"de": "pcc/xml", "nl": "alpino/full/dev.export.gz"} {
 		gold, parsed := testkit.Shared(t, name), filepath.Join(t.TempDir(), "parsed.parquet")
-		mustRun(t, "parse", gold, "-m", model, "--retag", "-o", parsed)
+		// Shares' intervals go by documents, and an export file is one. So the parser reads one too.
+		whole := filepath.Join(t.TempDir(), "gold.export")
+		mustRun(t, "convert", gold, "-o", whole)
+		mustRun(t, "parse", whole, "-m", model, "--retag", "-o", parsed)
 		checkSameCounts(t, gold, "parquet")
 		checkSameCounts(t, parsed, "export")
 	}

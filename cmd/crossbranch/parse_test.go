@@ -93,10 +93,9 @@ func TestParseTakesATreebanksIDsAndTagsButNotItsTrees(t *testing.T) {
 func TestParseWarnsOfAnotherLanguageFirstAndLast(t *testing.T) {
 	_, stderr := mustRun(t, "parse", writeFile(t, "nl.txt", dutchText), writeFile(t, "de.txt", germanText))
 	lines := strings.Split(strings.TrimSpace(stderr), "\n")
-	for _, line := range []string{lines[0], lines[len(lines)-1]} {
-		if len(lines) != 3 || !strings.Contains(line, "German") || !strings.Contains(line, ", but the model is for Dutch") {
-			t.Fatalf("the log is\n%s", stderr)
-		}
+	if len(lines) != 3 || !strings.Contains(lines[0], "German, but the model is for Dutch") ||
+		!strings.Contains(lines[2], "54% German, 46% Dutch, but the model is for Dutch") {
+		t.Fatalf("the log is\n%s", stderr)
 	}
 	if !strings.Contains(lines[0], "de.txt") {
 		t.Errorf("the warning does not name the file: %s", lines[0])
